@@ -7,17 +7,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.clients import CLIENTS, LANGUAGES, PLACES
-from tests.support.club import Club, plain_mail
+from tests.support.club import plain_mail
 
 ON_FILE = ["HIRE S1", "SPY S1 bob"]
 
 
 @pytest.fixture
-def hunt(tmp_path):
-    club = Club(tmp_path, settings="[limits]\nkeyed_answers_per_hour = 1000")
+def hunt(club):
+    club.configure("[limits]\nkeyed_answers_per_hour = 1000")
     club.new()
-    yield club
-    club.close()
+    return club
 
 
 @pytest.mark.parametrize("client", CLIENTS)

@@ -5,7 +5,7 @@ from email import message_from_bytes, policy
 import pytest
 
 from pbem.host.press import announce
-from tests.support.club import Club, plain_mail
+from tests.support.club import plain_mail
 
 LONG = "I look up at the wall for a long while and think of what is behind it, and"
 SHEET = (
@@ -19,13 +19,6 @@ SHEET = (
     "BENEFIT Built Like a Barn",
 )
 PHONE = ("", "Sent from my iPhone")
-
-
-@pytest.fixture
-def club(tmp_path):
-    made = Club(tmp_path)
-    yield made
-    made.close()
 
 
 @pytest.fixture

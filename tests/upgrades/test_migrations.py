@@ -10,7 +10,6 @@ from pbem.host.wiring import open_host
 from pbem.store import schema
 from pbem.store.models import Row, StepRow
 from tests.support.keeping import contents, pbem_at, refusal
-from tests.support.stores import one_store
 from tests.support.tiny import Tiny
 
 LATER = """
@@ -122,7 +121,6 @@ def test_an_older_backup_and_export_are_migrated_as_they_come_in(club, future, t
         assert [seat["missed"] for seat in contents(host.database)["seats"]] == [7] * 6
 
 
-@one_store
 def test_newer_rules_play_on_through_a_recorded_upgrade(club, monkeypatch):
     def play_a_turn():
         club.reply("alice", "BID 2")

@@ -12,7 +12,6 @@ from tests.support.club import Clock, Club
 from tests.support.command_line import pbem
 from tests.support.keeping import contents
 from tests.support.stored_homes import FOLDER, play_a_turn, unpack
-from tests.support.stores import one_store
 
 pytestmark = pytest.mark.parametrize(
     "folder",
@@ -64,7 +63,6 @@ def test_a_stored_backup_restores(folder, tmp_path, database_url):
             assert_whole(club, name, game)
 
 
-@one_store
 def test_a_stored_export_imports(folder, tmp_path, database_url):
     with club_at(folder, tmp_path / "home", database_url) as club:
         assert club.pbem("import", folder / "export.zip").status == 0

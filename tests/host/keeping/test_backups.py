@@ -14,7 +14,6 @@ from pbem.host.wiring import open_host
 from pbem.store.models import AuditRow, OutgoingRow
 from tests.support.club import Club
 from tests.support.keeping import busy_game, contents, pbem_at, refusal, resume
-from tests.support.stores import one_store
 
 
 @pytest.fixture(scope="module")
@@ -70,7 +69,6 @@ def test_the_id_of_a_deleted_row_is_not_given_out_again_after_a_restore(club, mo
         assert new.rows(OutgoingRow)[-1].id == last + 1
 
 
-@one_store
 def test_mail_queued_by_a_forming_or_ended_game_leaves_on_resume(club, move_to, tmp_path):
     club.new("tiny", ("alice", "bob"), name="over", values={"rounds": 1})
     club.reply("alice", "BID 1")
@@ -112,7 +110,6 @@ def test_a_backup_made_while_others_write_is_of_one_instant(club, tmp_path):
     assert counts[0] == counts[1] > 0
 
 
-@one_store
 def test_a_backup_is_audited_but_not_announced_and_holds_no_password(club):
     club.configure('[smtp]\nhost = "localhost"\nuser = "games"\npassword_file = "password"')
     (club.home / "password").write_text("hunter2")

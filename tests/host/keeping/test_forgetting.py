@@ -11,7 +11,6 @@ from pbem.store.models import ApplicantRow, HostRow, IncomingRow, OutgoingRow
 from tests.support.club import MODERATOR, plain_mail
 from tests.support.keeping import busy_game, contents, refusal
 from tests.support.lobby import open_game, players, take_places, write
-from tests.support.stores import one_store
 
 BOB = "bob@example.org"
 CSV = b"name,email\nbob,bob@example.org\n"
@@ -71,7 +70,6 @@ def test_a_forgotten_address_is_nowhere_and_the_games_play_on(club):
     assert len(club.mail_to("bob")) == before
 
 
-@one_store
 def test_reading_the_mailbox_again_does_not_bring_forgotten_mail_back(club):
     club.new("tiny")
     club.reply("bob", "BID 2")
@@ -83,7 +81,6 @@ def test_reading_the_mailbox_again_does_not_bring_forgotten_mail_back(club):
     assert club.orders("bob") == ["BID 2"]
 
 
-@one_store
 def test_a_moderator_forgets_by_mail_within_one_game_only(club):
     club.new("tiny", name="winter")
     club.reply("bob", "BID 2")
@@ -97,7 +94,6 @@ def test_a_moderator_forgets_by_mail_within_one_game_only(club):
     assert {row["game_id"] for row in rows} == {club.row("winter").id}
 
 
-@one_store
 def test_a_forming_game_gives_the_place_away(club):
     open_game(club)
     take_places(club, "bob")
@@ -106,7 +102,6 @@ def test_a_forming_game_gives_the_place_away(club):
     assert "3 of 3 places are free" in write(club, "erin", "GAMES")
 
 
-@one_store
 def test_an_address_typed_into_the_record_stays_there_and_that_is_said(club):
     club.new("tiny")
     club.reply("alice", "SHOUT: write to zed@example.org")

@@ -20,7 +20,6 @@ from pbem.store.models import (
 from tests.support.club import MODERATOR, Club
 from tests.support.keeping import busy_game, contents, refusal, resume
 from tests.support.lobby import join
-from tests.support.stores import one_store
 
 
 def test_an_imported_game_takes_replies_to_its_old_mail_in_either_store(club, move_to, other_url, tmp_path):
@@ -55,7 +54,6 @@ def test_an_imported_game_takes_replies_to_its_old_mail_in_either_store(club, mo
         assert winter == [(name, new.orders(name, "winter")) for name in ("alice", "bob", "carol")]
 
 
-@one_store
 def test_attachments_late_answers_and_alerts_follow_their_rows(club, move_to, tmp_path):
     club.new("tiny", attach_json=True)
     club.reply("alice", "BID 99")
@@ -84,7 +82,6 @@ def test_attachments_late_answers_and_alerts_follow_their_rows(club, move_to, tm
         assert any(followed(new)[-1])
 
 
-@one_store
 def test_an_export_holds_nothing_of_other_games_nor_the_hosts_secret(club, tmp_path):
     club.new("tiny", ("erin", "fay"), name="winter")
     club.new("tiny", name="spring")
@@ -129,7 +126,6 @@ def exported(tmp_path_factory):
         ("DELETE FROM seats", "is damaged"),
     ],
 )
-@one_store
 def test_a_game_that_does_not_verify_is_refused_and_leaves_nothing(club, exported, tmp_path, change, cause):
     with zipfile.ZipFile(exported) as good, zipfile.ZipFile(tmp_path / "bad.zip", "w") as bad:
         with closing(sqlite3.connect(good.extract("pbem.db", tmp_path))) as db, db:
@@ -153,7 +149,6 @@ def test_every_id_of_every_table_is_known_to_the_transfer():
     assert loose == set(transfer.LOOSE_IDS)
 
 
-@one_store
 def test_a_moderator_gets_the_export_by_mail_after_confirming(club, move_to, tmp_path):
     club.new("tiny")
     assert "please confirm" in club.reply(MODERATOR, "export").subject

@@ -7,7 +7,6 @@ from pbem.store.models import ApplicantRow, GameRow
 from tests.support.club import MODERATOR, plain_mail
 from tests.support.keeping import refusal
 from tests.support.lobby import join, open_game, players, take_places, write
-from tests.support.stores import one_store
 
 
 def resign(club, who):
@@ -15,7 +14,6 @@ def resign(club, who):
     club.reply(who, "CONFIRM", to=club.last(who, "please confirm"))
 
 
-@one_store
 def test_strangers_fill_a_game_which_then_starts_with_their_acceptances_in_its_seed(club):
     assert "3 of 3 places free" in open_game(club).out
     assert "JOIN game AS name" in write(club, "dave", "help")
@@ -32,7 +30,6 @@ def test_strangers_fill_a_game_which_then_starts_with_their_acceptances_in_its_s
     assert club.pbem("verify", "autumn").status == 0
 
 
-@one_store
 def test_the_list_is_neutral_marks_adult_games_and_never_names_a_closed_one(club):
     club.new("tiny", name="secret")
     open_game(club, rules="duel", places=2, name="cards")
@@ -47,7 +44,6 @@ def test_the_list_is_neutral_marks_adult_games_and_never_names_a_closed_one(club
     assert "Did you mean coins?" in write(club, "dave", "join conis as dave")
 
 
-@one_store
 def test_forged_or_unanswered_joins_block_no_place_and_no_name(club):
     open_game(club, places=2)
     for victim in ("v1", "v2", "v3"):
@@ -62,7 +58,6 @@ def test_forged_or_unanswered_joins_block_no_place_and_no_name(club):
     assert len(club.mail_to("v2")) == 1
 
 
-@one_store
 def test_a_forged_join_does_not_change_the_name_that_its_victim_asked_for(club):
     open_game(club)
     real = join(club, "dave")
@@ -88,7 +83,6 @@ def test_the_waiting_list_moves_up_in_order_when_a_place_frees_in_a_running_game
     assert club.pbem("verify", "autumn").status == 0
 
 
-@one_store
 def test_an_invited_player_keeps_a_place_until_declining_and_cannot_then_overfill_the_game(club):
     club.new("tiny", ("alice", "bob"), start=False)
     club.pbem("open", "spring", "--places", 3)
@@ -100,7 +94,6 @@ def test_an_invited_player_keeps_a_place_until_declining_and_cannot_then_overfil
     assert (players(club), club.row().state) == (["alice", "dave", "erin"], "running")
 
 
-@one_store
 def test_someone_who_left_a_forming_game_can_come_back(club):
     open_game(club)
     take_places(club, "dave")
@@ -120,7 +113,6 @@ def test_on_its_date_a_game_starts_with_all_who_accepted_in_time(club):
     assert "It is under way" in write(club, "dave", "GAMES")
 
 
-@one_store
 def test_with_too_few_on_its_date_the_moderator_is_told_once_and_it_stays_open(club):
     open_game(club, "--start", "6 Jan 12:00")
     take_places(club, "alice")
@@ -133,7 +125,6 @@ def test_with_too_few_on_its_date_the_moderator_is_told_once_and_it_stays_open(c
     assert (club.row().state, club.alerts()) == ("running", [])
 
 
-@one_store
 def test_a_game_that_takes_no_newcomers_closes_as_it_starts_and_keeps_replacements(club):
     open_game(club, "--gm", "Gina <gina@example.org>", rules="dungeon", places=1)
     late = join(club, "fay")
@@ -149,7 +140,6 @@ def test_a_game_that_takes_no_newcomers_closes_as_it_starts_and_keeps_replacemen
 
 
 @pytest.mark.parametrize("how", ["close", "end"])
-@one_store
 def test_those_who_wait_are_told_when_a_game_closes_or_ends(club, how, tmp_path):
     (tmp_path / "short.toml").write_text("rounds = 1")
     open_game(club, "--variant", tmp_path / "short.toml", places=2)
@@ -165,7 +155,6 @@ def test_those_who_wait_are_told_when_a_game_closes_or_ends(club, how, tmp_path)
     assert "No game is open" in write(club, "erin", "GAMES")
 
 
-@one_store
 def test_a_player_of_other_games_can_join_with_or_without_a_key_and_loses_no_order(club):
     club.new("tiny", name="winter", players=("alice", "dave"))
     club.new("tiny", name="spring")
@@ -187,7 +176,6 @@ def test_a_player_of_other_games_can_join_with_or_without_a_key_and_loses_no_ord
     assert players(club) == ["Robert", "alice", "carol", "dave"]
 
 
-@one_store
 def test_an_applicant_can_read_the_rules_and_quoting_our_mail_accepts_nothing(club):
     open_game(club)
     join(club, "dave")
@@ -198,7 +186,6 @@ def test_an_applicant_can_read_the_rules_and_quoting_our_mail_accepts_nothing(cl
     assert players(club) == ["dave"]
 
 
-@one_store
 def test_answers_to_keyless_mail_stay_within_both_caps(club):
     club.configure("[limits]\nkeyless_answers_per_address = 2\nkeyless_answers_per_day = 3")
     open_game(club)
@@ -213,7 +200,6 @@ def test_answers_to_keyless_mail_stay_within_both_caps(club):
     assert join(club, "fay")
 
 
-@one_store
 def test_a_join_that_cannot_be_used_says_why_and_a_sentence_gets_no_answer(club):
     open_game(club, name="life as we know it")
     assert "the word AS" in write(club, "dave", "JOIN life")
@@ -232,13 +218,11 @@ def test_a_join_that_cannot_be_used_says_why_and_a_sentence_gets_no_answer(club)
         (("--places", 3), "There is no game called autumn"),
     ],
 )
-@one_store
 def test_a_game_that_cannot_be_opened_is_not_made(club, options, cause):
     assert cause in refusal(club.pbem("open", "autumn", *options))
     assert club.rows(GameRow) == []
 
 
-@one_store
 def test_a_moderator_opens_and_closes_a_game_by_mail(club):
     club.new("tiny", ("alice", "bob"), start=False)
     assert "Write it as open --places N" in club.reply(MODERATOR, "Open tomorrow")
@@ -249,14 +233,12 @@ def test_a_moderator_opens_and_closes_a_game_by_mail(club):
     assert "waiting list is closed" in club.last("dave")
 
 
-@one_store
 def test_calling_a_forming_game_off_takes_it_off_the_list(club):
     open_game(club)
     club.pbem("end", "autumn")
     assert "No game is open" in write(club, "erin", "GAMES")
 
 
-@one_store
 def test_a_line_of_the_list_can_be_filled_in_inside_the_quote_but_the_bare_quote_asks_nothing(club):
     open_game(club)
     listed = write(club, "dave", "GAMES")

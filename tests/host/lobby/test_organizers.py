@@ -10,7 +10,6 @@ from pbem.host.lobby.proposal_text import take_apart
 from pbem.store.models import GameRow
 from tests.support.club import plain_mail
 from tests.support.lobby import players, take_places, write
-from tests.support.stores import one_store
 
 OPEN = "NEW autumn\nrules: tiny\nplaces: 2\n"
 
@@ -53,7 +52,6 @@ def test_an_organizer_opens_a_game_by_mail_confirms_it_once_and_moderates_it(clu
     assert "You hold 25 coins" in club.last("dave", "opening report")
 
 
-@one_store
 def test_listed_players_are_invited_only_after_the_confirmation(club):
     listed = "rules: tiny\n\nPlayers:\nAlice, alice@example.org<mailto:alice@example.org>\n\nRob,,bot"
     listed += "\n\nBest,\nolga@example.org"
@@ -64,7 +62,6 @@ def test_listed_players_are_invited_only_after_the_confirmation(club):
     assert (players(club), club.row().state, club.row().places) == (["Alice", "Rob"], "running", None)
 
 
-@one_store
 def test_values_and_players_can_be_attached_and_the_command_lines_words_work(club):
     variant = "rules = “tiny”\r\nrounds\xa0= 7\r\n".encode("utf-16")
     csv = b"name;email\nAlice;alice@example.org\nBob;bob@example.org\n"
@@ -75,7 +72,6 @@ def test_values_and_players_can_be_attached_and_the_command_lines_words_work(clu
     assert club.last("bob").subject == "autumn: invitation"
 
 
-@one_store
 def test_the_organizer_can_be_the_gm(club):
     write(club, "olga", "OPEN autumn\nrules: dungeon\ngm: me")
     club.reply("olga", "CONFIRM")
@@ -84,7 +80,6 @@ def test_the_organizer_can_be_the_gm(club):
     assert (club.seat("GM").address, club.row().state) == ("olga@example.org", "running")
 
 
-@one_store
 def test_mistakes_come_back_with_key_and_reason_and_can_be_corrected_in_replies(club):
     assert "coinz" in write(club, "olga", OPEN + "coinz = 5")
     for text, words in [
@@ -109,7 +104,6 @@ def test_mistakes_come_back_with_key_and_reason_and_can_be_corrected_in_replies(
     assert values(club)["coins"] == 9
 
 
-@one_store
 def test_nobody_else_can_make_a_game_nor_confirm_one(club):
     assert "only an organizer" in write(club, "mallory", OPEN)
     assert write(club, "mallory", "Big savings", subject="NEW offers") is None
@@ -122,14 +116,12 @@ def test_nobody_else_can_make_a_game_nor_confirm_one(club):
     assert club.rows(GameRow) == []
 
 
-@one_store
 def test_a_name_taken_before_the_confirmation_is_refused(club):
     asked = write(club, "olga", OPEN)
     club.new("tiny", name="Autumn")
     assert "already a game called autumn" in club.reply("olga", "CONFIRM", to=asked)
 
 
-@one_store
 def test_only_an_organizers_help_tells_how_to_make_a_game(club):
     assert "To make a game" in write(club, "olga", "HELP")
     assert "To make a game" not in write(club, "dave", "HELP")
@@ -152,7 +144,6 @@ def test_values_are_read_as_they_were_typed_whatever_the_client_did(typed, meant
     assert parse_toml("\n".join(take_apart("NEW x", typed.split("\n")).values), "") == meant
 
 
-@one_store
 def test_the_manuals_examples_make_their_games(club):
     manual = (Path(__file__).parents[3] / "docs" / "open-games.md").read_text()
     for example in re.findall(r"```text\n(.*?)```", manual, re.DOTALL):

@@ -7,9 +7,6 @@ import pytest
 from pbem.host.moderation.controls import CONTROLS
 from tests.support.club import MODERATOR, plain_mail
 from tests.support.moderating import bids, confirmed, mail, run
-from tests.support.stores import one_store
-
-pytestmark = one_store
 
 
 def test_several_commands_work_with_or_without_pbem_and_the_game_in_any_case(bidding):

@@ -4,9 +4,6 @@ from datetime import UTC, date, datetime, timedelta
 
 from tests.support.club import MONDAY
 from tests.support.moderating import bids, run
-from tests.support.stores import one_store
-
-pytestmark = one_store
 
 
 def at(day, hour=20):

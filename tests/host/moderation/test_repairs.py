@@ -7,10 +7,7 @@ import pytest
 from pbem.engine.record import bot_dice
 from pbem.store.models import OutgoingRow, StepRow
 from tests.support.moderating import bids, run
-from tests.support.stores import one_store
 from tests.support.tiny import Tiny
-
-pytestmark = one_store
 
 
 def fingerprint(mail):

@@ -2,9 +2,6 @@
 
 from pbem.store.models import OutgoingRow
 from tests.support.moderating import bids, run
-from tests.support.stores import one_store
-
-pytestmark = one_store
 
 
 def test_a_newcomer_gets_only_the_invitation_and_on_accepting_the_history(bidding):
