@@ -12,6 +12,7 @@ from pbem.host import post
 from pbem.host.desk import Desk
 from pbem.host.moderation.stuck import without_addresses
 from pbem.host.notices.alerts import GamePausedItself, PauseCause, Undeliverable
+from pbem.host.runaways import Overtime
 from pbem.host.sitting import Sitting
 from pbem.reports.letter import as_text
 from pbem.reports.renderer import Renderer
@@ -74,7 +75,10 @@ def fault_of(error: Exception) -> str:
     """Where an unexpected error arose. Its text is left out, since that may quote a player's secrets."""
     if isinstance(error, Refused):
         return str(error).rstrip(".")
-    frames = traceback.extract_tb(error.__traceback__)
+    frames, what = traceback.extract_tb(error.__traceback__), type(error).__name__
+    if isinstance(error, Overtime):
+        frames.pop()
+        what = str(error)
     ours = [frame for frame in frames if "site-packages" not in frame.filename or "/pbem/" in frame.filename]
     frame = (ours or frames)[-1]
-    return f"{type(error).__name__} in {'/'.join(Path(frame.filename).parts[-2:])}, line {frame.lineno}"
+    return f"{what} in {'/'.join(Path(frame.filename).parts[-2:])}, line {frame.lineno}"

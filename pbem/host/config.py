@@ -52,6 +52,7 @@ class LimitsTable(Table):
     keyless_answers_per_day: Positive = 200
     send_per_hour: Positive | None = None
     send_per_day: Positive | None = None
+    work_seconds: float = Field(120, ge=0.1, le=86_400)
 
 
 class OrganizersTable(Table):

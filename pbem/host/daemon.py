@@ -4,10 +4,12 @@ import gc
 import logging
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import datetime, timedelta
 from time import monotonic
 
+from apscheduler.job import Job
 from apscheduler.schedulers.background import BackgroundScheduler
 from apscheduler.triggers.base import BaseTrigger
 
@@ -76,23 +78,33 @@ class Daemon:
                 session.get_one(HostRow, 1).daemon_until = None
 
     def _serve(self) -> None:
+        """The scheduler only calls for each look. It is made in this thread, where a time limit can reach it."""
         logging.getLogger("apscheduler").setLevel(logging.ERROR)
-        scheduler = BackgroundScheduler(timezone="UTC")
+        scheduler, called = BackgroundScheduler(timezone="UTC"), threading.Event()
         trigger = Shortly(min(_LOOK_EVERY, self.host.config.mail.poll_seconds))
-        job = scheduler.add_job(self._look, trigger, misfire_grace_time=None)
-        scheduler.start()
-        try:
-            with closing(open_mailbox(self.host.home, self.host.config)) as watcher:
-                while not self.stop.is_set():
-                    if watcher.wait(5, self.stop):
-                        # The server answers again, so any rest after a failed fetch is over.
-                        self._rest_until = 0.0
-                        self._mail_waiting.set()
-                    # Also when no mail came: the scheduler would sleep through a clock that was put back.
-                    job.modify(next_run_time=real_clock())
-        finally:
-            self.stop.set()
-            scheduler.shutdown()
+        job = scheduler.add_job(called.set, trigger, misfire_grace_time=None)
+        with ExitStack() as stack:
+            scheduler.start()
+            stack.callback(scheduler.shutdown)
+            watching = stack.enter_context(ThreadPoolExecutor(1)).submit(self._watch_mailbox, job)
+            stack.callback(self.stop.set)
+            watching.add_done_callback(lambda _: called.set())
+            while not watching.done():
+                # With a timeout, since Windows delivers no Ctrl-C during an endless wait.
+                if called.wait(_LOOK_EVERY):
+                    called.clear()
+                    self._look()
+        watching.result()
+
+    def _watch_mailbox(self, job: Job) -> None:
+        with closing(open_mailbox(self.host.home, self.host.config)) as watcher:
+            while not self.stop.is_set():
+                if watcher.wait(5, self.stop):
+                    # The server answers again, so any rest after a failed fetch is over.
+                    self._rest_until = 0.0
+                    self._mail_waiting.set()
+                # Also when no mail came: the scheduler would sleep through a clock that was put back.
+                job.modify(next_run_time=real_clock())
 
     def _look(self) -> None:
         if monotonic() < self._halt_until:

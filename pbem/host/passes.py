@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from time import monotonic
 
+from pbem.errors import Refused
 from pbem.host import sending
 from pbem.host.alerts import clear_alert, fault_of, pause_for_moderator
 from pbem.host.clock_jumps import check_clock
@@ -13,12 +14,13 @@ from pbem.host.deadlines import attend
 from pbem.host.desk import Desk
 from pbem.host.fetching import fetch
 from pbem.host.intake.steps import take_in
+from pbem.host.runaways import KEEPS_DYING, MOST_DEATHS, deaths_at, time_limit
 from pbem.host.transactions import working
 from pbem.host.wiring import Host
 from pbem.mail.transport import MailTrouble
 from pbem.store import games, inbox
 from pbem.store.database import StoreTrouble
-from pbem.store.models import GameState, HostRow
+from pbem.store.models import GameRow, GameState, HostRow, IncomingRow
 
 SLICE = 0.5
 """Seconds given to each kind of work in turn, so that no receipt waits behind a burst of reports."""
@@ -86,7 +88,8 @@ def read_mail(
         until = None if seconds is None else monotonic() + seconds
         while batch := _readable(host, waits_for_fetch=may_fetch and trouble is None and seconds is not None):
             for incoming_id in batch:
-                take_in(host, incoming_id)
+                with deaths_at(host, IncomingRow, incoming_id, is_first=not read) as deaths:
+                    take_in(host, incoming_id, deaths)
                 read += 1
                 if until is not None and monotonic() > until:
                     return read, trouble
@@ -116,21 +119,25 @@ def _awake(host: Host) -> Sequence[int]:
 def _attend_some(host: Host, awake: Sequence[int], visits: Counter[int]) -> int:
     moved, until = 0, monotonic() + SLICE
     for game_id in awake:
-        if visits[game_id] < _MOST_VISITS and _attend(host, game_id):
-            visits[game_id] += 1
-            moved += 1
+        if visits[game_id] < _MOST_VISITS:
+            with deaths_at(host, GameRow, game_id, is_first=not moved) as deaths:
+                if _attend(host, game_id, deaths):
+                    visits[game_id] += 1
+                    moved += 1
         if moved and monotonic() > until:
             break
     return moved
 
 
-def _attend(host: Host, game_id: int) -> bool:
+def _attend(host: Host, game_id: int, deaths: int) -> bool:
     """Says whether anything came of it."""
     try:
-        with working(host) as desk:
+        with time_limit(host), working(host) as desk:
             sitting = desk.try_to_sit(game_id, skip_locked=True)
             if sitting is None or sitting.game.wake_at is None or sitting.game.wake_at > desk.now:
                 return False
+            if deaths >= MOST_DEATHS:
+                raise Refused(KEEPS_DYING)
             before = sitting.game.step_id, sitting.game.wake_at
             attend(sitting)
         return before != (sitting.game.step_id, sitting.game.wake_at)

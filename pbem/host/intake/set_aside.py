@@ -9,15 +9,17 @@ from pbem.host.intake.echoes import EMPTY_ECHO, MOST_ECHOES
 from pbem.host.intake.senders import claimed_seat
 from pbem.host.notices.alerts import MailSetAside
 from pbem.host.notices.answers import YourMailSetAside
+from pbem.host.runaways import time_limit
 from pbem.host.wiring import Host
 from pbem.reports.renderer import Renderer
 from pbem.store.database import StoreTrouble
 from pbem.store.models import Fate, IncomingRow
 
 
-def set_aside(host: Host, incoming_id: int, fault: str) -> None:
+def set_aside(host: Host, incoming_id: int, fault: str, tell_sender: bool) -> None:
     try:
-        _set_aside(host, incoming_id, fault, tell_sender=True)
+        with time_limit(host):
+            _set_aside(host, incoming_id, fault, tell_sender)
     except StoreTrouble:
         raise
     except Exception:
@@ -27,7 +29,10 @@ def set_aside(host: Host, incoming_id: int, fault: str) -> None:
 
 def _set_aside(host: Host, incoming_id: int, fault: str, tell_sender: bool) -> None:
     with host.database.writing() as session:
-        desk, row = Desk(host, session), session.get_one(IncomingRow, incoming_id)
+        desk, row = Desk(host, session), session.get_one(IncomingRow, incoming_id, with_for_update=True)
+        if row.fate != Fate.PENDING:
+            # The time ran out during a commit that went through.
+            return
         row.fate, row.note = Fate.SET_ASIDE, fault
         arrival = Arrival(desk, row) if tell_sender else None
         claim = arrival and claimed_seat(arrival)

@@ -17,6 +17,7 @@ from pbem.host.intake.set_aside import set_aside
 from pbem.host.intake.strangers import asking_for_games, from_stranger
 from pbem.host.lobby.joining import from_applicant
 from pbem.host.lobby.organizers import confirming_game, proposing_game
+from pbem.host.runaways import KEEPS_DYING, MOST_DEATHS, time_limit
 from pbem.host.transactions import working
 from pbem.host.wiring import Host
 from pbem.mail.incoming import Kind
@@ -63,12 +64,16 @@ STEPS: tuple[Callable[[Arrival], bool], ...] = (
 """Each says whether it has dealt with the message."""
 
 
-def take_in(host: Host, incoming_id: int) -> None:
-    """A message that raises is set aside, and the rest go on. Trouble with the database leaves it pending."""
-    # If running the turn at once is what raised, the orders are still filed, and the game then pauses itself.
-    for may_resolve in (True, False):
+def take_in(host: Host, incoming_id: int, deaths: int = 0) -> None:
+    """A message that raises is set aside, and the rest go on. Trouble with the database leaves it pending.
+
+    `deaths` is how many processes in a row have died on it.
+    """
+    # If running the turn at once is what failed, the orders are still filed, and the game then pauses itself.
+    fault, ways = KEEPS_DYING, (True, False)
+    for may_resolve in ways[len(ways) * deaths // MOST_DEATHS :]:
         try:
-            with working(host) as desk:
+            with time_limit(host), working(host) as desk:
                 row = desk.session.get_one(IncomingRow, incoming_id, with_for_update=True)
                 if row.fate == Fate.PENDING:
                     arrival = Arrival(desk, row, may_resolve)
@@ -78,4 +83,4 @@ def take_in(host: Host, incoming_id: int) -> None:
             raise
         except Exception as error:
             fault = fault_of(error)
-    set_aside(host, incoming_id, fault)
+    set_aside(host, incoming_id, fault, tell_sender=deaths <= MOST_DEATHS)

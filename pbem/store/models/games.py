@@ -84,6 +84,8 @@ class GameRow(Row):
     """When the game next needs attention."""
     paused_because: Mapped[str | None]
     outbox_held: Mapped[bool] = mapped_column(default=False)
+    open_tries: Mapped[int] = mapped_column(server_default="0")
+    """How many processes in a row began to attend to it, and did not finish."""
 
 
 class SeatRow(Row):

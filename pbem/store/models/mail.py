@@ -69,6 +69,8 @@ class IncomingRow(Row):
     game_id: Mapped[int | None] = mapped_column(ForeignKey("games.id"), index=True)
     seat_id: Mapped[int | None] = mapped_column(ForeignKey("seats.id"))
     typed: Mapped[str | None] = mapped_column(Packed)
+    open_tries: Mapped[int] = mapped_column(server_default="0")
+    """How many processes in a row began to take it in, and did not finish."""
 
 
 class OutgoingRow(Row):

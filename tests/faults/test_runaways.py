@@ -1,0 +1,196 @@
+"""Work that never ends, or that takes the process down, is put to one side like work that raises."""
+
+import os
+import re
+import signal
+import threading
+from contextlib import suppress
+
+import pytest
+
+from pbem.host import runaways
+from pbem.host.daemon import Daemon
+from pbem.host.intake import set_aside
+from pbem.host.passes import run_pass
+from pbem.host.wiring import open_host
+from pbem.store.database import StoreTrouble
+from pbem.store.models import Fate, GameRow, IncomingRow
+from tests.support.club import MODERATOR
+from tests.support.faults.wired import bids
+from tests.support.tiny import Tiny
+
+BROKEN = {"coins": 13}
+
+
+def loop():
+    while True:
+        pass
+
+
+def loop_with_no_time_left():
+    """Runs down the limit that is in force, so that other work need not be quick to pass."""
+    assert signal.setitimer(signal.ITIMER_VIRTUAL, 0.01)[0] > 0
+    loop()
+
+
+def backtrack():
+    re.fullmatch("(a+)+b", "a" * 80)
+
+
+def loop_and_catch_once():
+    with suppress(Exception):
+        loop()
+    loop()
+
+
+def die(*_):
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
+def in_broken_turns(monkeypatch, fault):
+    play_turn = Tiny.play_turn
+    monkeypatch.setattr(
+        Tiny,
+        "play_turn",
+        lambda self, *rest: fault() if self.settings.coins == 13 else play_turn(self, *rest),
+    )
+
+
+def on_a_bid_of_seven(monkeypatch, fault):
+    review = Tiny.review
+
+    def choke(self, view, orders):
+        return fault() if any(order.coins == 7 for order in orders) else review(self, view, orders)
+
+    monkeypatch.setattr(Tiny, "review", choke)
+
+
+def deaths_until_a_pass_ends(club):
+    """Each pass is a process of its own."""
+    for deaths in range(3 * runaways.MOST_DEATHS):
+        if (pid := os.fork()) == 0:
+            try:
+                run_pass(open_host(club.home, club.clock))
+                os._exit(0)
+            finally:
+                os._exit(1)
+        if (status := os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])) != -signal.SIGKILL:
+            assert status == 0
+            club.collect()
+            return deaths
+    pytest.fail("Every pass died.")
+
+
+@pytest.fixture
+def forking(club, monkeypatch):
+    """SQLite forbids an open database across a fork. Four deaths stand for the ten."""
+    for module in ("runaways", "passes", "intake.steps"):
+        monkeypatch.setattr(f"pbem.host.{module}.MOST_DEATHS", 4)
+
+    def run():
+        club.host.database.close()
+        return deaths_until_a_pass_ends(club)
+
+    return run
+
+
+def test_a_daemon_pauses_a_game_whose_turn_never_ends_and_goes_on(club, monkeypatch):
+    club.new("tiny", name="broken", values=BROKEN)
+    club.reply("alice", "BID 4")
+    club.new("tiny", ["dora", "emil"], name="sound")
+    club.configure("poll_seconds = 0.01")
+    in_broken_turns(monkeypatch, loop_with_no_time_left)
+    stop, look = threading.Event(), Daemon._look
+
+    def look_until_sound_has_run(daemon):
+        club.clock.now = club.row().deadline if club.row().turn == 0 else club.clock.now
+        look(daemon)
+        if club.row().turn:
+            stop.set()
+
+    monkeypatch.setattr(Daemon, "_look", look_until_sound_has_run)
+    Daemon(club.host, stop).run()
+    club.tick()
+    assert (club.row("broken").state, club.orders("alice", "broken")) == ("paused", ["BID 4"])
+    assert "(stopped after 120 s of work in faults/test_runaways.py, line" in club.last(MODERATOR, "broken")
+
+
+@pytest.mark.parametrize("hang", [backtrack, loop_and_catch_once])
+def test_no_way_of_hanging_escapes_the_time_limit(tmp_path, hang):
+    (tmp_path / "pbem.toml").write_text('[mail]\naddress = "a@example.org"\n[limits]\nwork_seconds = 0.1')
+    with open_host(tmp_path) as host, pytest.raises(runaways.Overtime), runaways.time_limit(host):
+        hang()
+    assert signal.getitimer(signal.ITIMER_VIRTUAL) == (0, 0)
+
+
+def test_a_message_that_never_ends_is_set_aside_and_the_rest_go_on(club, monkeypatch):
+    club.new("tiny")
+    club.configure("[limits]\nwork_seconds = 90")
+    on_a_bid_of_seven(monkeypatch, loop_with_no_time_left)
+    club.drop(club.write("alice", "BID 7"))
+    club.reply("bob", "BID 5")
+    assert [row.fate for row in club.rows(IncomingRow)] == [Fate.SET_ASIDE, Fate.TAKEN]
+    assert "stopped after 90 s of work" in club.last(MODERATOR)
+
+
+def test_a_game_that_kills_each_process_is_paused_and_the_others_go_on(club, monkeypatch, forking):
+    club.new("tiny", ["dora", "emil"], name="before")
+    club.clock.now = club.clock.now.replace(second=1)
+    club.new("tiny", name="broken", values=BROKEN)
+    club.clock.now = club.clock.now.replace(second=2)
+    club.new("tiny", ["fay", "gus"], name="after")
+    club.clock.now = club.row().deadline
+    in_broken_turns(monkeypatch, die)
+    # The first death is not counted if the game before it was resolved in the same slice.
+    assert forking() in (4, 5)
+    assert [(club.row(name).turn, club.row(name).state) for name in ("before", "broken", "after")] == [
+        (1, "running"),
+        (0, "paused"),
+        (1, "running"),
+    ]
+    assert "process died 10 times in a row" in club.last(MODERATOR, "broken")
+    assert {row.open_tries for row in club.rows(GameRow)} == {0}
+
+
+@pytest.mark.parametrize("sender_is_readable", [True, False])
+def test_a_message_that_kills_each_process_is_set_aside_and_can_be_retried(
+    club, monkeypatch, forking, sender_is_readable
+):
+    club.new("tiny")
+    for name, coins in (("carol", 6), ("alice", 7), ("bob", 5)):
+        club.drop(club.write(name, f"BID {coins}"))
+    with monkeypatch.context() as patch:
+        on_a_bid_of_seven(patch, die)
+        if not sender_is_readable:
+            patch.setattr(set_aside, "claimed_seat", die)
+        forking()
+    assert [row.fate for row in club.rows(IncomingRow)] == [Fate.TAKEN, Fate.SET_ASIDE, Fate.TAKEN]
+    assert bool(club.mail_to("alice", "set aside")) == sender_is_readable
+    assert "process died 10 times in a row" in club.last(MODERATOR)
+    assert club.pbem("mail", "retry", "2").status == 0
+    club.tick()
+    assert bids(club) == {"alice": 7, "bob": 5, "carol": 6}
+
+
+def test_the_move_that_brings_on_a_deadly_turn_is_still_filed(club, monkeypatch, forking):
+    club.new("tiny", ["alice", "bob"], values=BROKEN)
+    club.reply("alice", "BID 4")
+    club.drop(club.write("bob", "BID 5"))
+    in_broken_turns(monkeypatch, die)
+    forking()
+    assert (club.orders("bob"), club.row().state) == (["BID 5"], "paused")
+
+
+def test_trouble_with_the_database_is_not_held_against_a_message(club, monkeypatch):
+    def full_disk():
+        raise StoreTrouble("The disk is full.")
+
+    club.new("tiny")
+    club.drop(club.write("alice", "BID 7"))
+    with monkeypatch.context() as patch:
+        on_a_bid_of_seven(patch, full_disk)
+        for _ in range(runaways.MOST_DEATHS + 1):
+            with pytest.raises(StoreTrouble):
+                club.tick()
+    club.tick()
+    assert club.orders("alice") == ["BID 7"]
