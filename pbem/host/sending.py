@@ -1,36 +1,25 @@
-"""Hand the outbox to the mail server, with back-off."""
+"""Hand the outbox to the mail server."""
 
-import logging
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 from time import monotonic
-from urllib.parse import quote
 
 from sqlalchemy.orm import Session
 
 from pbem.errors import Refused
-from pbem.host import keys, post
-from pbem.host.alerts import alert, clear_alert, fault_of, note_undeliverable
-from pbem.host.desk import Desk
-from pbem.host.notices.alerts import CannotSend
-from pbem.host.sitting import Sitting
-from pbem.host.transactions import working
+from pbem.host.composing import composed
+from pbem.host.deliveries import LONGEST_REST, note_failure, note_outage, note_recovery, note_sent
 from pbem.host.wiring import Host
-from pbem.mail.compose import Attachment, Outgoing, compose
 from pbem.mail.transport import Deferred
 from pbem.store import outbox
-from pbem.store.models import Delivery, FileRow, HostRow, OutgoingRow
-
-log = logging.getLogger(__name__)
+from pbem.store.models import FileRow, HostRow, OutgoingRow
 
 _BATCH, _BURST_BATCH = 25, 80
 _QUICK_SWITCH = 0.0002
 _SLOTS = 8
-_ATTEMPTS_BEFORE_ALERT, _MOST_ATTEMPTS = 5, 30
-_LONGEST_REST = timedelta(minutes=15)
 _OUTAGES_BEFORE_DOUBT = 3
 
 
@@ -51,7 +40,7 @@ def send_some(host: Host, seconds: float) -> int:
             suspect = rows[0] if outages >= _OUTAGES_BEFORE_DOUBT else None
             done += _send_batch(host, rows, files, until, suspect)
             if outages:
-                _note_recovery(host)
+                note_recovery(host)
     return done
 
 
@@ -72,7 +61,7 @@ def sending_meanwhile(host: Host, seconds: float) -> Iterator[list[OutgoingRow]]
 
         def send_all() -> None:
             for row in rows:
-                host.sender.send(host.config.mail.address, row.recipient, _composed(host, row, files))
+                host.sender.send(host.config.mail.address, row.recipient, composed(host, row, files))
                 sent.append(row)
                 if monotonic() > until:
                     break
@@ -86,21 +75,21 @@ def sending_meanwhile(host: Host, seconds: float) -> Iterator[list[OutgoingRow]]
                 yield sent
         finally:
             sys.setswitchinterval(usual)
-            _note_sent(host, sent)
+            note_sent(host, sent)
             with host.database.connection() as connection:
                 outbox.release(connection, [row.id for row in rows[len(sent) :]])
         try:
             outcome.result()
         except Refused as trouble:
             if isinstance(trouble, Deferred) and trouble.everyone:
-                _note_outage(host, trouble)
+                note_outage(host, trouble)
                 raise
-            _note_failure(host, rows[len(sent)], trouble)
+            note_failure(host, rows[len(sent)], trouble)
 
 
 def has_mail_to_send(host: Host, session: Session) -> bool:
     now, row = host.clock(), session.get_one(HostRow, 1)
-    resting = row.send_again_at is not None and now < row.send_again_at <= now + _LONGEST_REST
+    resting = row.send_again_at is not None and now < row.send_again_at <= now + LONGEST_REST
     # A mailbox is read from first contact on, so a reply to mail that left before then would be missed.
     never_read = host.config.imap is not None and (row.fetched_at is None or row.mailbox != host.mailbox_name)
     if resting or never_read or not outbox.count_sendable(session, now, 1):
@@ -113,34 +102,6 @@ def try_again_now(host: Host) -> None:
     with host.database.writing() as session:
         session.get_one(HostRow, 1).send_again_at = None
         outbox.hurry_retries(session, most_attempts=2)
-
-
-def message_of(host: Host, row: OutgoingRow, files: Mapping[int, FileRow]) -> bytes:
-    """The same bytes every time, so that a repeat after a doubtful delivery is known for one."""
-    ours = host.config.mail
-    subject = f"{row.list_name}: UNSUBSCRIBE" if row.list_name else "UNSUBSCRIBE"
-    attached = [files[file] for file in row.files if file in files]
-    return compose(
-        Outgoing(
-            sender=ours.address,
-            sender_name=ours.name,
-            to=row.recipient,
-            to_name=row.recipient_name,
-            subject=row.subject,
-            text=row.text,
-            html=row.html,
-            message_id=row.message_id,
-            date=row.created_at,
-            reply_to=keys.keyed_address(ours.address, row.key) if row.key and ours.plus_addressing else None,
-            in_reply_to=row.in_reply_to or None,
-            # Only the mail answered: its own References could hold another seat's key.
-            references=(row.in_reply_to,) if row.in_reply_to else (),
-            list_id=f"{post.slug(row.list_name or 'pbem')}.{ours.address.rpartition('@')[2]}",
-            unsubscribe=f"mailto:{ours.address}?subject={quote(subject)}&body=UNSUBSCRIBE",
-            is_answer=row.allowance is not None,
-            attachments=tuple(Attachment(file.name, file.content_type, file.data) for file in attached),
-        )
-    )
 
 
 @contextmanager
@@ -168,7 +129,7 @@ def _room(host: Host, session: Session, now: datetime) -> int | None:
         timedelta(days=1): host.config.limits.send_per_day,
     }
     # Mail that is dated well ahead left before the clock was put back.
-    until = now + _LONGEST_REST
+    until = now + LONGEST_REST
     rooms = [
         max(most - outbox.count_sent(session, now - span, until), 0) for span, most in limits.items() if most
     ]
@@ -200,7 +161,7 @@ def _send_batch(
             if monotonic() > until + 1 and row is not probe:
                 break
     except Deferred as trouble:
-        _note_outage(host, trouble)
+        note_outage(host, trouble)
         raise
     finally:
         if rows[done:]:
@@ -211,90 +172,11 @@ def _send_batch(
 
 def _send(host: Host, row: OutgoingRow, files: Mapping[int, FileRow], blame_for_broken_line: bool) -> None:
     try:
-        host.sender.send(host.config.mail.address, row.recipient, _composed(host, row, files))
+        host.sender.send(host.config.mail.address, row.recipient, composed(host, row, files))
     except Refused as trouble:
         blamed = blame_for_broken_line and isinstance(trouble.__cause__, OSError)
         if isinstance(trouble, Deferred) and trouble.everyone and not blamed:
             raise
-        _note_failure(host, row, trouble)
+        note_failure(host, row, trouble)
         return
-    _note_sent(host, [row])
-
-
-def _note_sent(host: Host, rows: Sequence[OutgoingRow]) -> None:
-    now = host.clock()
-    sent = {"delivery": Delivery.SENT, "sent_at": now, "claimed_by": None, "trouble": None}
-    late = [row for row in rows if row.notice_by and now > row.notice_by]
-    for row in late:
-        with _woken(host, row) as (desk, _):
-            outbox.change(desk.session, [row.id], **sent)
-    if in_time := [row.id for row in rows if row not in late]:
-        with host.database.connection() as connection:
-            outbox.change(connection, in_time, **sent, notice_by=None)
-
-
-def _composed(host: Host, row: OutgoingRow, files: Mapping[int, FileRow]) -> bytes:
-    try:
-        return message_of(host, row, files)
-    except Refused:
-        raise
-    except Exception as error:
-        raise Refused(f"The message could not be put together ({fault_of(error)}).") from None
-
-
-@contextmanager
-def _woken(host: Host, row: OutgoingRow) -> Iterator[tuple[Desk, Sitting | None]]:
-    """Lock the mail's game, and have it look at its deadline again.
-
-    None of its rules run here: if they raised, mail that has left could never be marked as sent.
-    """
-    with host.database.writing() as session:
-        desk = Desk(host, session)
-        sitting = desk.try_to_sit(row.game_id) if row.game_id else None
-        yield desk, sitting
-        if sitting and sitting.running:
-            sitting.game.wake_at = min(sitting.game.wake_at or desk.now, desk.now)
-
-
-def _note_failure(host: Host, row: OutgoingRow, trouble: Refused) -> None:
-    attempts = row.attempts + 1
-    final = not isinstance(trouble, Deferred) or attempts >= _MOST_ATTEMPTS
-    with _woken(host, row) as (desk, sitting):
-        changes = {"attempts": attempts, "next_try": desk.now + _wait(attempts), "trouble": str(trouble)}
-        if final:
-            changes["delivery"] = Delivery.FAILED
-        if final or _address_is_to_blame(desk.session, row):
-            changes["notice_by"] = None
-        outbox.change(desk.session, [row.id], **changes, claimed_by=None)
-        if sitting and (final or attempts == _ATTEMPTS_BEFORE_ALERT):
-            note_undeliverable(sitting, row, str(trouble), final)
-
-
-def _wait(attempts: int) -> timedelta:
-    return min(timedelta(seconds=30 * 2**attempts), outbox.LONGEST_WAIT)
-
-
-def _address_is_to_blame(session: Session, row: OutgoingRow) -> bool:
-    """One address does not hold a game up. A server that puts off everyone's mail does."""
-    if not outbox.others_put_off(session, row.recipient):
-        return outbox.any_sent(session, row.created_at)
-    last_try = row.next_try and row.next_try - _wait(row.attempts)
-    return last_try is not None and outbox.any_sent(session, last_try + timedelta.resolution)
-
-
-def _note_outage(host: Host, trouble: Deferred) -> None:
-    with working(host) as desk:
-        row = desk.host_row
-        row.send_trouble, row.send_failures = str(trouble), row.send_failures + 1
-        row.send_again_at = desk.now + min(timedelta(seconds=2 ** min(row.send_failures, 12)), _LONGEST_REST)
-        if trouble.needs_person or row.send_failures >= 10:
-            # It cannot reach anyone until the trouble is over, but it tells them why their mail was late.
-            alert(desk, None, "sending", CannotSend(str(trouble)), logged=True)
-
-
-def _note_recovery(host: Host) -> None:
-    log.info("Mail can be sent again.")
-    with working(host) as desk:
-        row = desk.host_row
-        row.send_trouble, row.send_failures, row.send_again_at = None, 0, None
-        clear_alert(desk, None, "sending")
+    note_sent(host, [row])

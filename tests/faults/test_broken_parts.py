@@ -3,7 +3,7 @@
 import pytest
 from sqlalchemy import update
 
-from pbem.host import fetching, sending
+from pbem.host import composing, fetching
 from pbem.host.intake import arrival, steps
 from pbem.host.turns import resolve_turn
 from pbem.reports.renderer import Renderer
@@ -141,14 +141,14 @@ def test_a_message_with_a_value_that_the_database_refuses_is_set_aside(club, mon
 
 def test_a_mail_that_cannot_be_put_together_does_not_block_the_outbox(club, monkeypatch):
     club.new("tiny")
-    compose = sending.compose
+    compose = composing.compose
 
     def choke_on_alice(outgoing):
         if outgoing.to_name == "alice":
             raise ValueError(SECRET)
         return compose(outgoing)
 
-    monkeypatch.setattr(sending, "compose", choke_on_alice)
+    monkeypatch.setattr(composing, "compose", choke_on_alice)
     assert {mail.to.partition("@")[0] for mail in club.to_deadline()} == {"bob", "carol", "mod"}
     assert "could not be put together (ValueError in" in club.last(MODERATOR, "needs attention")
     assert len(club.rows(OutgoingRow, delivery=Delivery.FAILED)) == 1
