@@ -52,7 +52,7 @@ def run_pass(host: Host, may_fetch: bool = True, stopping: Callable[[], bool] = 
         # Asked again after the fetch: a daemon looks at the clock here, before a jump can run a turn.
         awake, attended, sent = [] if stopping() else _awake(host), 0, 0
         try:
-            if may_send and len(awake) >= BURST:
+            if may_send and len(awake) >= BURST and not sending.is_in_outage(host):
                 with sending.sending_meanwhile(host, 2 * SLICE) as left:
                     attended = _attend_some(host, awake, visits)
                 sent = len(left)

@@ -55,8 +55,8 @@ def sending_meanwhile(host: Host, seconds: float) -> Iterator[list[OutgoingRow]]
     until = monotonic() + seconds
     with _slot(host) as slot:
         with host.database.writing() as session:
-            is_clear = has_mail_to_send(host, session) and not session.get_one(HostRow, 1).send_failures
-            rows = _claim(host, session, slot, _BURST_BATCH) if slot is not None and is_clear else []
+            has_mail = has_mail_to_send(host, session)
+            rows = _claim(host, session, slot, _BURST_BATCH) if slot is not None and has_mail else []
             files = outbox.files(session, {file for row in rows for file in row.files})
 
         def send_all() -> None:
@@ -85,6 +85,12 @@ def sending_meanwhile(host: Host, seconds: float) -> Iterator[list[OutgoingRow]]
                 note_outage(host, trouble)
                 raise
             note_failure(host, rows[len(sent)], trouble)
+
+
+def is_in_outage(host: Host) -> bool:
+    """Only `send_some` finds the way out of one."""
+    with host.database.reading() as session:
+        return session.get_one(HostRow, 1).send_failures > 0
 
 
 def has_mail_to_send(host: Host, session: Session) -> bool:

@@ -6,8 +6,9 @@ from collections import Counter
 import pytest
 
 from pbem.host import passes
+from pbem.host.deliveries import note_outage
 from pbem.mail.transport import Deferred, Rejected
-from pbem.store.models import Delivery, OutgoingRow
+from pbem.store.models import Delivery, GameRow, OutgoingRow
 
 GAMES = 5
 
@@ -43,3 +44,21 @@ def test_each_report_leaves_once_whatever_the_server_says(club, monkeypatch, tro
     assert len(club.rows(OutgoingRow, delivery=Delivery.FAILED)) == refused
     assert club.rows(OutgoingRow, delivery=Delivery.QUEUED) == []
     assert [club.row(f"burst {number}").turn for number in range(GAMES)] == [1] * GAMES
+
+
+def test_one_outage_does_not_stop_the_mail_for_the_rest_of_a_burst(club, monkeypatch):
+    for number in range(GAMES):
+        club.new("tiny", ("alice", "bob"), name=f"burst {number}", moderator=None, reminders=())
+    note_outage(club.host, Deferred("Down.", everyone=True))
+    monkeypatch.setattr(passes, "BURST", 1)
+    monkeypatch.setattr(passes, "SLICE", 1e-9)
+    monkeypatch.setattr(passes.sending, "monotonic", lambda: 0)
+    send, turns_run = club.host.sender.send, []
+
+    def watched(*message):
+        turns_run.append(sum(game.turn for game in club.rows(GameRow)))
+        send(*message)
+
+    monkeypatch.setattr(club.host.sender, "send", watched)
+    assert len(club.to_deadline()) == 2 * GAMES
+    assert turns_run[0] == 1
