@@ -21,6 +21,7 @@ def main():
     parser = argparse.ArgumentParser(prog="scripts/faults", description=__doc__)
     parser.add_argument("--kills", type=int, default=50, metavar="N", help="at least this many (default 50)")
     parser.add_argument("--store", choices=["sqlite", "postgresql"], default="sqlite")
+    parser.add_argument("--daemons", type=int, default=1, metavar="N", help="running at once (default 1)")
     parser.add_argument("--seed", type=int, default=1, metavar="S", help="for the dice, orders and delays")
     options = parser.parse_args()
     if not MailServers.available() or (options.store == "postgresql" and not Postgres.available()):
@@ -32,9 +33,12 @@ def main():
         league = stack.enter_context(
             contextlib.closing(League(folder, servers, url, options.seed, [*SEATS] * 2))
         )
-        outcome = run_with_kills(league, nursery, options.kills, options.seed, progress=_show_progress)
+        outcome = run_with_kills(
+            league, nursery, options.kills, options.seed, options.daemons, progress=_show_progress
+        )
     print(f"store: {options.store}\nIMAP server: {servers.backend}\nseconds: {time.monotonic() - began:.0f}")
     print(f"kills: {outcome.kills.total()} {dict(outcome.kills.most_common())}")
+    print(f"of them while the burst's sender had unmarked mail: {outcome.in_burst}")
     for name, figure in figures(outcome.evidence).items():
         print(f"{name}: {figure}")
     print(f"findings: {len(outcome.findings)}", *outcome.findings, sep="\n  ")

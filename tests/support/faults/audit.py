@@ -12,7 +12,7 @@ from pbem.host.records import verify
 from pbem.host.stored_record import stored_record
 from pbem.host.transactions import looking
 from pbem.store import games
-from pbem.store.models import GameState, OutgoingRow
+from pbem.store.models import Fate, GameState, IncomingRow, OutgoingRow
 from tests.support.club import HOST, MODERATOR, address_of
 from tests.support.faults.players import SEATS, Delivered
 
@@ -37,7 +37,7 @@ class Evidence:
     outbox: set
     """The Message-ID of every mail in the record."""
     unsound: list
-    """A sentence for each game that is paused, or does not replay."""
+    """A sentence for each game that is paused or does not replay, and each message that is set aside."""
 
 
 def gather(league):
@@ -54,6 +54,8 @@ def gather(league):
             verdict = verify(stored_record(desk.sit(game.id)))
             unsound += [verdict.describe()] * (not verdict.ok or verdict.not_checked > 0)
             unsound += [f"{game.name} is paused: {game.paused_because}"] * (game.state == GameState.PAUSED)
+        aside = desk.session.scalars(select(IncomingRow.note).filter_by(fate=Fate.SET_ASIDE))
+        unsound += [f"A message is set aside: {note}" for note in aside]
         outbox = set(desk.session.scalars(select(OutgoingRow.message_id)))
     ledger = [replace(entry, stamped=stamps[entry.message_id]) for entry in league.ledger]
     return Evidence(ledger, delivered, steps, outbox, unsound)

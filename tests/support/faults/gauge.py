@@ -2,13 +2,18 @@
 
 import functools
 import mmap
+import threading
 
 IDLE = "idle"
 STAGES = (IDLE, "fetching", "taking in", "resolving", "sending")
+_BESIDE = len(STAGES)
 
 
 class Gauge:
-    """The first word is the present stage. The others count how often each stage was entered."""
+    """The first word is the present stage. The others count how often each stage was entered.
+
+    The last is set while a second thread has mail in hand that is not yet marked as sent.
+    """
 
     def __init__(self, path):
         with path.open("r+b") as file:
@@ -16,12 +21,16 @@ class Gauge:
 
     @classmethod
     def create(cls, path):
-        path.write_bytes(bytes(4 * len(STAGES)))
+        path.write_bytes(bytes(4 * (_BESIDE + 1)))
         return cls(path)
 
     @property
     def stage(self):
-        return STAGES[self._words[0]]
+        return STAGES[self._words[0]] if self._words[0] or not self.in_burst else "sending"
+
+    @property
+    def in_burst(self):
+        return bool(self._words[_BESIDE])
 
     def count(self, stage):
         return self._words[STAGES.index(stage)]
@@ -34,6 +43,19 @@ class Gauge:
         passes.take_in = self._timed(passes.take_in, "taking in")
         passes._attend = self._timed(passes._attend, "resolving")
         sending._send = self._timed(sending._send, "sending")
+        composed, note_sent = sending.composed, sending.note_sent
+
+        def composed_and_seen(*arguments):
+            if threading.current_thread() is not threading.main_thread():
+                self._words[_BESIDE] = 1
+            return composed(*arguments)
+
+        def noted_and_seen(host, rows):
+            note_sent(host, rows)
+            self._words[STAGES.index("sending")] += self._words[_BESIDE]
+            self._words[_BESIDE] = 0
+
+        sending.composed, sending.note_sent = composed_and_seen, noted_and_seen
 
     def _timed(self, work, stage):
         number = STAGES.index(stage)

@@ -1,5 +1,6 @@
 """Kill a league's daemon again and again, at random moments."""
 
+import itertools
 import random
 import signal
 import threading
@@ -20,32 +21,38 @@ _LONGEST_AIM = 1
 class Outcome:
     kills: Counter
     """By what the daemon was doing when it died."""
+    in_burst: int
+    """How many of them came while the burst's sender had unmarked mail."""
     evidence: Evidence
     findings: list
 
 
-def run_with_kills(league, nursery, kills, seed, least_turns=1, progress=lambda kills: None):
-    """Goes on past that many kills until each kind of game has had `least_turns` turns."""
-    stages, findings, over = Counter(), [], threading.Event()
+def run_with_kills(league, nursery, kills, seed, daemons=1, least_turns=1, progress=lambda kills: None):
+    """Goes on past that many kills until each kind of game has had `least_turns` turns.
 
-    def kill_repeatedly():
-        dice, stretch = random.Random(seed), 1
-        while not over.is_set() and (stages.total() < kills or league.fewest_turns() < least_turns):
-            daemon = nursery.start(league.home)
+    Each of the daemons that run at once has a killer of its own. Every second life sends as in a burst.
+    """
+    deaths, findings, over = [], [], threading.Event()
+
+    def kill_repeatedly(number):
+        dice, stretch, bursts = random.Random(f"{seed} {number}"), 1, itertools.cycle((False, True))
+        while not over.is_set() and (len(deaths) < kills or league.fewest_turns() < least_turns):
+            daemon = nursery.start(league.home, burst=next(bursts))
             _await_moment(daemon.gauge, dice, stretch)
             if (status := daemon.end()) != -signal.SIGKILL:
                 findings.append(f"A daemon ended by itself, with status {status}")
-            stages[daemon.gauge.stage] += 1
+            deaths.append((daemon.gauge.stage, daemon.gauge.in_burst))
             stretch = _next_stretch(daemon.gauge, stretch)
-            progress(stages.total())
+            progress(len(deaths))
 
-    with ThreadPoolExecutor(1) as pool:
-        killer = pool.submit(kill_repeatedly)
+    with ThreadPoolExecutor(daemons) as pool:
+        killers = [pool.submit(kill_repeatedly, number) for number in range(daemons)]
         try:
-            lively = league.play_until(killer.done)
+            lively = league.play_until(lambda: all(killer.done() for killer in killers))
         finally:
             over.set()
-        killer.result()
+        for killer in killers:
+            killer.result()
     survivor = nursery.start(league.home)
     try:
         if not (league.finish() and lively):
@@ -53,7 +60,8 @@ def run_with_kills(league, nursery, kills, seed, least_turns=1, progress=lambda 
     finally:
         survivor.end()
     evidence = gather(league)
-    return Outcome(stages, evidence, findings + audit(evidence) + complaints(league))
+    stages, in_burst = Counter(stage for stage, _ in deaths), sum(in_burst for _, in_burst in deaths)
+    return Outcome(stages, in_burst, evidence, findings + audit(evidence) + complaints(league))
 
 
 def complaints(league):

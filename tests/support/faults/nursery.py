@@ -59,11 +59,11 @@ class Nursery:
     def __exit__(self, *_):
         self._parent.communicate()
 
-    def start(self, home, command="run"):
-        """What the daemon prints is added to `daemon.log` beside the home."""
+    def start(self, home, command="run", burst=False):
+        """What it prints is added to `daemon.log` beside the home. With `burst` it takes every pass for one."""
         path = home.parent / f"gauge-{next(self._numbers)}"
         gauge = Gauge.create(path)
-        return Running(self, self.ask("start", command, str(home), str(path)), gauge)
+        return Running(self, self.ask("start", command, str(home), str(path), burst), gauge)
 
     def ask(self, *request):
         with self._lock:
@@ -89,8 +89,9 @@ def _warm_up():
     gc.freeze()
 
 
-def _be_pbem(command, home, gauge):
+def _be_pbem(command, home, gauge, burst):
     from pbem.cli.main import main
+    from pbem.host import passes
 
     status = 1
     try:
@@ -98,6 +99,7 @@ def _be_pbem(command, home, gauge):
         for stream in (1, 2):
             os.dup2(log, stream)
         Gauge(gauge).attach()
+        passes.BURST = 0 if burst else passes.BURST
         sys.argv = ["pbem", command, "--home", str(home)]
         main()
     except SystemExit as stopped:
@@ -114,8 +116,8 @@ def _serve():
     try:
         for line in sys.stdin:
             match json.loads(line):
-                case ["start", command, home, gauge]:
-                    answer = os.fork() or _be_pbem(command, Path(home), Path(gauge))
+                case ["start", command, home, gauge, burst]:
+                    answer = os.fork() or _be_pbem(command, Path(home), Path(gauge), burst)
                     children.add(answer)
                 case ["reap", pid]:
                     answer = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
