@@ -2,7 +2,8 @@
 
 import logging
 import resource
-from contextlib import closing, contextmanager
+import shutil
+from contextlib import ExitStack, closing, contextmanager
 from datetime import timedelta
 
 import pytest
@@ -88,6 +89,33 @@ def test_a_full_disk_is_one_sentence_and_a_daemon_tells_the_moderator_without_it
             eventually(lambda: all(club.has_had(name, "turn 1 report") for name in BIDS))
         assert bids(club) == BIDS
         assert len(club.has_had(MODERATOR, "needs attention")) == 1
+
+
+@pytest.mark.skipif(not shutil.which("prlimit"), reason="prlimit is not installed.")
+@pytest.mark.parametrize("mails_out", [0, 2])
+def test_a_disk_that_fills_under_postgresql_loses_and_doubles_nothing(
+    tmp_path, servers, postgres, monkeypatch, mails_out
+):
+    with bidding(tmp_path, servers, postgres.new_database()) as club, ExitStack() as disk:
+        post_bids(club)
+        send, left = club.host.sender.send, []
+
+        def fill_when_due():
+            if len(left) == mails_out:
+                disk.enter_context(postgres.full_disk())
+
+        monkeypatch.setattr(
+            club.host.sender, "send", lambda *mail: (left.append(send(*mail)), fill_when_due())
+        )
+        fill_when_due()
+        with pytest.raises(StoreTrouble):
+            club.tick()
+        ran = club.pbem("tick")
+        assert (ran.status, ran.err.count("\n"), len(left)) == (1, 1, mails_out)
+        assert "cannot be used" in ran.err
+        disk.close()
+        club.tick()
+        assert_turn_ran_once_and_all_was_told(club)
 
 
 def test_a_postgresql_that_has_turned_read_only_is_one_sentence_and_loses_nothing(

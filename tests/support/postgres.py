@@ -79,7 +79,8 @@ class Postgres:
         with psycopg.connect(
             host=LOOPBACK, port=self.port, user="pbem", dbname="postgres", autocommit=True
         ) as admin:
-            admin.execute(statement)
+            answer = admin.execute(statement)
+            return answer.fetchall() if answer.description else None
 
     def start(self):
         if not self._running:
@@ -91,6 +92,23 @@ class Postgres:
         if self._running:
             self._run("pg_ctl", "stop", "--wait", "--mode", "immediate" if crash else "fast")
             self._running = False
+
+    @contextlib.contextmanager
+    def full_disk(self):
+        """The kernel refuses the server every write to a file. Afterwards it is started again, as a person would."""
+        server = (self._folder / "data/postmaster.pid").read_text().split()[0]
+        children = [str(pid) for (pid,) in self._administer("SELECT pid FROM pg_stat_activity")]
+        for pid in (server, *children):
+            limit = ["prlimit", "--fsize=0", "--pid", pid]
+            subprocess.run(limit, check=pid == server, capture_output=True, **self._identity)
+        try:
+            yield
+        finally:
+            # It may have shut itself down, or be doing so.
+            with contextlib.suppress(RuntimeError):
+                self.stop(crash=True)
+            self._running = False
+            self.start()
 
     def restart(self, crash=False):
         self.stop(crash)
