@@ -4,7 +4,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pbem.cli.options import AsJson, GameName, Home, Moderator, NewVariant, Schedule, TestSeed, Timezone
+from pbem.cli.options import (
+    AsJson,
+    GameName,
+    Home,
+    Moderator,
+    NewVariant,
+    Schedule,
+    TestSeed,
+    Timezone,
+    variant_for_new_game,
+)
 from pbem.cli.terminal import TERMINAL, mention_queued_mail, opened, show, show_json
 
 if TYPE_CHECKING:
@@ -35,16 +45,12 @@ def open_(
 ) -> None:
     """Make a game that anyone may ask to join, or open one that exists."""
     from pbem.host.files.people import read_address
-    from pbem.host.forming import empty_game, with_schedule
+    from pbem.host.forming import empty_game
     from pbem.host.lobby.opening import enter, open_game, read_gm, read_start
-    from pbem.host.organizing.trial import try_out
-    from pbem.host.organizing.variants import load_variant
     from pbem.host.transactions import working
 
     is_new = any(value is not None for value in (rules, variant, schedule, timezone, moderator, seed, gm))
-    chosen = with_schedule(load_variant(rules, variant), schedule, timezone) if is_new else None
-    if chosen and chosen.templates:
-        try_out(chosen)
+    chosen = variant_for_new_game(rules, variant, schedule, timezone) if is_new else None
     with opened(context, home) as host:
         with working(host) as desk:
             if chosen:

@@ -1,9 +1,12 @@
 """Options that many commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+if TYPE_CHECKING:
+    from pbem.host.organizing.variants import Variant
 
 Home = Annotated[
     Path | None,
@@ -23,3 +26,17 @@ TestSeed = Annotated[int | None, typer.Option(metavar="N", help="For a test game
 
 def before_any_command(context: typer.Context, home: Home = None) -> None:
     context.obj = home
+
+
+def variant_for_new_game(
+    rules: str | None, file: Path | None, schedule: str | None, timezone: str | None
+) -> "Variant":
+    """An organizer's own templates are tried first, so that a fault in one stops no running game."""
+    from pbem.host.forming import with_schedule
+    from pbem.host.organizing.trial import try_out
+    from pbem.host.organizing.variants import load_variant
+
+    variant = with_schedule(load_variant(rules, file), schedule, timezone)
+    if variant.templates:
+        try_out(variant)
+    return variant

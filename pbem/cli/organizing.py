@@ -2,14 +2,13 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from pbem.cli.options import AsJson
+from pbem.cli.terminal import progress_bar
 from pbem.errors import Refused
 
 app = typer.Typer()
@@ -120,21 +119,3 @@ def write_page(path: Path, page: str) -> None:
     except OSError as error:
         raise Refused(f"{path} cannot be written ({error.strerror}): name another file.") from None
     print(f"Wrote {path}.", file=sys.stderr)
-
-
-@contextmanager
-def progress_bar(title: str) -> Iterator[Callable[[int, int], None] | None]:
-    """Gives a function that takes done and total, or None where standard error is no terminal."""
-    if not sys.stderr.isatty():
-        yield None
-        return
-    from rich.console import Console
-    from rich.progress import Progress
-
-    # Without a thread to refresh it, since worker processes may be forked meanwhile.
-    with Progress(console=Console(stderr=True), transient=True, auto_refresh=False) as bar:
-        task = bar.add_task(title, total=None)
-        bar.refresh()
-        yield lambda done, total: bar.update(
-            task, completed=done, total=total, refresh=done % (total // 100 + 1) == 0
-        )

@@ -16,8 +16,9 @@ from pbem.cli.options import (
     Schedule,
     TestSeed,
     Timezone,
+    variant_for_new_game,
 )
-from pbem.cli.terminal import TERMINAL, mention_queued_mail, opened, read_bytes, show, show_json
+from pbem.cli.terminal import TERMINAL, mention_queued_mail, opened, progress_bar, read_bytes, show, show_json
 from pbem.errors import Refused
 
 app = typer.Typer()
@@ -49,14 +50,10 @@ def new(
     """Make a game and invite its players."""
     from pbem.host.files.people import read_address
     from pbem.host.files.players import read_players
-    from pbem.host.forming import new_game, with_schedule
-    from pbem.host.organizing.trial import try_out
-    from pbem.host.organizing.variants import load_variant
+    from pbem.host.forming import new_game
     from pbem.host.transactions import working
 
-    chosen, entrants = with_schedule(load_variant(rules, variant), schedule, timezone), read_players(players)
-    if chosen.templates:
-        try_out(chosen)
+    chosen, entrants = variant_for_new_game(rules, variant, schedule, timezone), read_players(players)
     with opened(context, home) as host:
         with working(host) as desk:
             sitting = new_game(desk, game, chosen, entrants, moderator and read_address(moderator), seed)
@@ -158,7 +155,6 @@ def verify(
     home: Home = None,
 ) -> None:
     """Replay a game from its seed and orders."""
-    from pbem.cli.organizing import progress_bar
     from pbem.host import records
     from pbem.host.stored_record import stored_record
     from pbem.host.transactions import looking
