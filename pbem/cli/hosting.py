@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from pbem.cli.options import AsJson, Home
+from pbem.cli.options import AsJson, Home, UnusedHome
 from pbem.cli.terminal import home_of, mention_queued_mail, opened, read_bytes, show, show_json
 
 app = typer.Typer()
@@ -18,7 +18,7 @@ def demo(
     ] = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="The same seed plays the same game.")] = None,
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write the pages.")] = Path("pbem-demo"),
-    home: Annotated[Path | None, typer.Option(hidden=True)] = None,
+    home: UnusedHome = None,
 ) -> None:
     """Watch bots play a whole game by mail, then browse every mailbox."""
     import secrets
@@ -116,7 +116,7 @@ def tick(context: typer.Context, home: Home = None) -> None:
 @app.command()
 def deliver(
     context: typer.Context,
-    file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="Otherwise standard input.")] = None,
+    file: Annotated[Path | None, typer.Argument(metavar="FILE", help="Otherwise standard input.")] = None,
     home: Home = None,
 ) -> None:
     """Take in one message, as from procmail."""

@@ -1,5 +1,6 @@
 """Commands that keep a home: backups, moving games, forgetting people, and starting by itself."""
 
+import os
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -8,6 +9,7 @@ import typer
 
 from pbem.cli.options import GameName, Home
 from pbem.cli.terminal import TERMINAL, home_of, mention_queued_mail, opened, show
+from pbem.errors import Refused
 
 app = typer.Typer()
 
@@ -21,11 +23,21 @@ class System(StrEnum):
     WINDOWS = "windows"
 
 
+def _destination(text: str) -> Path:
+    """`Path` drops a final slash, and a folder that is missing would then become the name of the file."""
+    if text.endswith(("/", os.sep)) and not Path(text).is_dir():
+        raise Refused(f"There is no folder {text}; make it, or name another place.")
+    return Path(text)
+
+
 @app.command()
 def backup(
     context: typer.Context,
     file: Annotated[
-        Path | None, typer.Argument(metavar="[FILE]", help="Or a folder; otherwise the home's backups.")
+        Path | None,
+        typer.Argument(
+            metavar="FILE", parser=_destination, help="Or a folder; otherwise the home's backups."
+        ),
     ] = None,
     home: Home = None,
 ) -> None:
@@ -70,7 +82,10 @@ def export(
     context: typer.Context,
     game: GameName,
     file: Annotated[
-        Path | None, typer.Argument(metavar="[FILE]", help="Or a folder; otherwise the home's exports.")
+        Path | None,
+        typer.Argument(
+            metavar="FILE", parser=_destination, help="Or a folder; otherwise the home's exports."
+        ),
     ] = None,
     home: Home = None,
 ) -> None:

@@ -4,18 +4,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pbem.cli.options import (
-    AsJson,
-    GameName,
-    Home,
-    Moderator,
-    NewVariant,
-    Schedule,
-    TestSeed,
-    Timezone,
-    variant_for_new_game,
-)
+from pbem.cli.making import pace_in_words, variant_for_new_game
+from pbem.cli.options import AsJson, GameName, Home, Moderator, NewVariant, Schedule, TestSeed, Timezone
 from pbem.cli.terminal import TERMINAL, mention_queued_mail, opened, show, show_json
+from pbem.errors import Refused
 
 if TYPE_CHECKING:
     from pbem.host.sitting import Sitting
@@ -49,7 +41,12 @@ def open_(
     from pbem.host.lobby.opening import enter, open_game, read_gm, read_start
     from pbem.host.transactions import working
 
-    is_new = any(value is not None for value in (rules, variant, schedule, timezone, moderator, seed, gm))
+    is_new = rules is not None or variant is not None
+    if not is_new and any(value is not None for value in (schedule, timezone, moderator, seed, gm)):
+        raise Refused(
+            "A new game needs --rules or --variant. One that exists takes only --places and --start here; "
+            "`pbem set` and `pbem moderator` change the rest."
+        )
     chosen = variant_for_new_game(rules, variant, schedule, timezone) if is_new else None
     with opened(context, home) as host:
         with working(host) as desk:
@@ -58,7 +55,10 @@ def open_(
                 desk.audit(sitting.game, TERMINAL, "made the game")
                 enter(sitting, read_gm(sitting.rules, gm))
             else:
-                sitting = desk.sit(game)
+                try:
+                    sitting = desk.sit(game)
+                except Refused as unknown:
+                    raise Refused(f"{unknown} To make a new game, give --rules.") from None
             open_game(
                 sitting,
                 places,
@@ -66,6 +66,8 @@ def open_(
                 TERMINAL,
             )
         show(_how_it_stands(sitting, host.config.mail.address))
+        if chosen:
+            show(pace_in_words(sitting))
         mention_queued_mail(host)
 
 

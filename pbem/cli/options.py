@@ -1,12 +1,9 @@
 """Options that many commands share."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
-
-if TYPE_CHECKING:
-    from pbem.host.organizing.variants import Variant
 
 Home = Annotated[
     Path | None,
@@ -14,6 +11,8 @@ Home = Annotated[
         "--home", metavar="DIR", help="The folder with pbem.toml; otherwise PBEM_HOME, or this one."
     ),
 ]
+UnusedHome = Annotated[Path | None, typer.Option("--home", hidden=True)]
+"""For a command that needs no home, so that a script can give `--home` to every command."""
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="The game's name.")]
 PlayerName = Annotated[str, typer.Argument(metavar="PLAYER", help="The player's name.")]
@@ -24,19 +23,20 @@ Moderator = Annotated[str | None, typer.Option(metavar="ADDR", help="Who gets di
 TestSeed = Annotated[int | None, typer.Option(metavar="N", help="For a test game, with predictable dice.")]
 
 
-def before_any_command(context: typer.Context, home: Home = None) -> None:
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"pbem {version('pbem')}")
+        raise typer.Exit
+
+
+def before_any_command(
+    context: typer.Context,
+    home: Home = None,
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit."),
+    ] = False,
+) -> None:
     context.obj = home
-
-
-def variant_for_new_game(
-    rules: str | None, file: Path | None, schedule: str | None, timezone: str | None
-) -> "Variant":
-    """An organizer's own templates are tried first, so that a fault in one stops no running game."""
-    from pbem.host.forming import with_schedule
-    from pbem.host.organizing.trial import try_out
-    from pbem.host.organizing.variants import load_variant
-
-    variant = with_schedule(load_variant(rules, file), schedule, timezone)
-    if variant.templates:
-        try_out(variant)
-    return variant

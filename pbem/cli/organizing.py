@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from pbem.cli.options import AsJson
+from pbem.cli.options import AsJson, UnusedHome
 from pbem.cli.terminal import progress_bar
 from pbem.errors import Refused
 
@@ -29,7 +29,9 @@ Players = Annotated[
 
 
 @variant_app.command()
-def new(kind: Annotated[str, typer.Argument(metavar="KIND", help="Which game.")]) -> None:
+def new(
+    kind: Annotated[str, typer.Argument(metavar="KIND", help="Which game.")], home: UnusedHome = None
+) -> None:
     """Print a variant file with every value commented out."""
     from pbem.host.organizing.blank_variant import blank_variant
 
@@ -43,6 +45,7 @@ def check(
     ],
     rules: Rules = None,
     players: Players = None,
+    home: UnusedHome = None,
 ) -> None:
     """Check a variant, try it out, and list what it changes."""
     from pbem.host.organizing.describing import check_variant
@@ -51,7 +54,7 @@ def check(
 
 
 @variant_app.command("list")
-def list_shipped(kind: Kind = None) -> None:
+def list_shipped(kind: Kind = None, home: UnusedHome = None) -> None:
     """List the games, and the variants that come with them."""
     from pbem.host.organizing.describing import list_variants
 
@@ -64,6 +67,7 @@ def rules(
     variant: VariantFile = None,
     html: Annotated[bool, typer.Option("--html", help="Print a web page.")] = False,
     gm: Annotated[bool, typer.Option("--gm", help="Include what is hidden from players.")] = False,
+    home: UnusedHome = None,
 ) -> None:
     """Print a game's rulebook, with a variant's values."""
     from pbem.host.commands import COMMANDS
@@ -86,6 +90,7 @@ def simulate(
     ] = None,
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a page with charts.")] = None,
     as_json: AsJson = False,
+    home: UnusedHome = None,
 ) -> None:
     """Have bots play many games, and show how they went."""
     from pbem.host.organizing.study import study

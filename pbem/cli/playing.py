@@ -1,11 +1,13 @@
 """Commands that make a game and look into it."""
 
+import re
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from pbem.cli.making import pace_in_words, variant_for_new_game
 from pbem.cli.options import (
     AsJson,
     GameName,
@@ -16,7 +18,6 @@ from pbem.cli.options import (
     Schedule,
     TestSeed,
     Timezone,
-    variant_for_new_game,
 )
 from pbem.cli.terminal import TERMINAL, mention_queued_mail, opened, progress_bar, read_bytes, show, show_json
 from pbem.errors import Refused
@@ -63,6 +64,7 @@ def new(
             "It starts when all have accepted, or with `pbem start`." if people else "`pbem start` starts it."
         )
         show(f"Made {sitting.game.name} ({sitting.rules.title}) and invited {len(people)}. {then}")
+        show(pace_in_words(sitting))
         for entrant in people:
             if entrant.address in (host.config.mail.address, host.config.imap and host.config.imap.user):
                 show(
@@ -159,6 +161,8 @@ def verify(
     from pbem.host.stored_record import stored_record
     from pbem.host.transactions import looking
 
+    promised = None if seed_hash is None else _code(seed_hash, 64, "--seed-hash")
+    mailed = _mailed(fingerprint or [])
     if Path(what).is_file() or what.endswith(".json") or "/" in what:
         record = records.read_record(read_bytes(Path(what)), what)
     else:
@@ -166,16 +170,30 @@ def verify(
             record = stored_record(desk.sit(what))
         if not record.steps:
             raise Refused(f"{what} has not started, so there is nothing to verify.")
+    # A turn's report and its news have a fingerprint each, and a true one must not hide a false one.
+    recorded = {(step.turn, step.fingerprint) for step in record.steps}
+    by_turn = dict(sorted(mailed, key=lambda pair: pair not in recorded))
     with progress_bar("Replaying") as progress:
-        verdict = records.verify(record, seed_hash, _mailed(fingerprint or []), progress)
+        verdict = records.verify(record, promised, by_turn, progress)
     show(verdict.describe())
     raise typer.Exit(int(not (verdict.ok and verdict.checked)))
 
 
-def _mailed(given: list[str]) -> dict[int, str]:
+def _mailed(given: list[str]) -> list[tuple[int, str]]:
     pairs = [text.replace(":", "=").partition("=") for text in given]
     if not all(turn.strip().isdecimal() and code for turn, _, code in pairs):
         raise typer.BadParameter(
             "write each as the turn, = and the code, such as 3=9f2c…", param_hint="--fingerprint"
         )
-    return {int(turn): code for turn, _, code in pairs}
+    return [(int(turn), _code(code, 24, "--fingerprint")) for turn, _, code in pairs]
+
+
+def _code(text: str, digits: int, option: str) -> str:
+    """A slip in copying must not read as a host who cheated. A mail client may have wrapped the code."""
+    code = "".join(text.split()).lower()
+    if not re.fullmatch(f"[0-9a-f]{{{digits}}}", code):
+        raise typer.BadParameter(
+            f"the code has {digits} characters, each 0 to 9 or a to f: copy it whole from the mail.",
+            param_hint=option,
+        )
+    return code

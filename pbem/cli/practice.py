@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from pbem.cli.options import UnusedHome
 from pbem.cli.organizing import Kind, Players, Rules, VariantFile, check_writable, print_document, write_page
 
 app = typer.Typer()
@@ -24,6 +25,7 @@ def practice(
     chronicle: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the game's story here when you leave.")
     ] = None,
+    home: UnusedHome = None,
 ) -> None:
     """Play against bots here, with real receipts and reports."""
     from pbem.host.organizing.practice import Practice

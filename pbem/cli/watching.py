@@ -16,7 +16,7 @@ app = typer.Typer()
 mail = typer.Typer(help="Mail that is held, unanswered, set aside or undelivered.", no_args_is_help=True)
 app.add_typer(mail, name="mail")
 
-AnyGame = Annotated[str | None, typer.Argument(metavar="[GAME]", help="Otherwise all games.")]
+AnyGame = Annotated[str | None, typer.Argument(metavar="GAME", help="Otherwise all games.")]
 Message = Annotated[list[str], typer.Argument(metavar="[GAME] NUMBER", help="As `pbem mail list` gives it.")]
 
 

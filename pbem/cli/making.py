@@ -1,0 +1,33 @@
+"""What `new` and `open` share when they make a game."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pbem.host.organizing.variants import Variant
+    from pbem.host.sitting import Sitting
+
+
+def variant_for_new_game(
+    rules: str | None, file: Path | None, schedule: str | None, timezone: str | None
+) -> "Variant":
+    """An organizer's own templates are tried first, so that a fault in one stops no running game."""
+    from pbem.host.forming import with_schedule
+    from pbem.host.organizing.trial import try_out
+    from pbem.host.organizing.variants import load_variant
+
+    variant = with_schedule(load_variant(rules, file), schedule, timezone)
+    if variant.templates:
+        try_out(variant)
+    return variant
+
+
+def pace_in_words(sitting: "Sitting") -> str:
+    """The schedule as it was understood, since it and its zone have defaults that may surprise."""
+    from pbem.engine.game import Pace
+    from pbem.host.calendar.durations import show_duration
+    from pbem.host.calendar.schedule import read_schedule
+
+    if sitting.rules.pace is Pace.PROMPT:
+        return f"It goes move by move, with {show_duration(sitting.policy.move_time)} for each."
+    return f"Orders are due {read_schedule(sitting.policy.schedule).describe()} ({sitting.zone().key})."
