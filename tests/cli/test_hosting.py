@@ -1,6 +1,7 @@
 """The commands that set up a host and play a game, as a moderator types them."""
 
 import json
+import re
 import socket
 import subprocess
 import sys
@@ -139,6 +140,40 @@ def test_bad_input_to_new_gives_one_sentence_and_makes_nothing(home):
     one_sentence(home.pbem("orders", "sprng", "alice"), "did you mean spring?")
     one_sentence(home.pbem("orders", "spring", "alise"), "did you mean alice?")
     assert home.pbem("orders").status == 2
+
+
+def test_new_and_open_say_how_they_understood_the_schedule(home):
+    made = new(home, "--schedule", "fri 8pm", "--timezone", "Paris")
+    assert "Orders are due every Friday at 20:00 (Europe/Paris)." in made.out
+    opened = home.pbem("open", "autumn", "--rules", "duel", "--schedule", "every 2 days")
+    assert "It goes move by move, with 2 days for each." in opened.out
+
+
+def test_open_tells_a_new_game_from_one_that_exists(home):
+    one_sentence(home.pbem("open", "autumn", "--places", 4), "no game called autumn", "give --rules")
+    one_sentence(home.pbem("open", "autumn", "--schedule", "daily 20:00"), "--rules", "pbem set")
+
+
+def test_a_missing_folder_does_not_become_the_name_of_a_backup_or_export(home):
+    for command in (["backup"], ["export", "spring"]):
+        one_sentence(home.pbem(*command, f"{home.home}/safe/"), "no folder")
+    assert home.pbem("backup", f"{home.home}/").status == 0
+    assert len(list(home.home.glob("pbem-*.zip"))) == 1
+
+
+def test_verify_takes_a_fingerprint_as_printed_and_tells_a_slip_from_a_false_record(home):
+    home.new("dungeon", ["alice", ("bob", "gm")])
+    home.reply("alice", "It is dark in here.")
+    news = home.last("bob", "turn 1 news").text
+    code, turn = re.search(r"Fingerprint\s+(\w+)\s+\(turn\s(\d+)\)", news).groups()
+
+    def status(*options):
+        return home.pbem("verify", "spring", *options).status
+
+    assert status(f"--fingerprint={turn}={code[:9].upper()} {code[9:]}") == 0
+    assert status(f"--fingerprint={turn}={'0' * 24}") == status("--seed-hash", "0" * 64) == 1
+    assert status(f"--fingerprint={turn}={code[:-1]}") == status("--seed-hash", "HASH") == 2
+    assert status(f"--fingerprint={turn}={'0' * 24}", f"--fingerprint={turn}={code}") == 1
 
 
 def test_a_wrong_password_or_a_dead_server_gives_one_sentence_and_loses_nothing(servers, tmp_path):
