@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from pbem.engine.game import AnyGame
 from pbem.engine.notices import Notice
+from pbem.reports.budget import budgeted
 from pbem.reports.filters import FILTERS
 from pbem.reports.sandbox import Sandbox, refusal
 from pbem.resources import resource
@@ -22,8 +23,8 @@ class Renderer:
     """Templates give HTML in a small vocabulary, from which `letter` makes the text as well.
 
     Every template sees `say(notice)` and, in a game, `rules` (its kind, title and pace) and `settings`.
-    `overrides` are an organizer's own templates by name; with any of them, all run in a sandbox,
-    and a fault is raised as `Refused`.
+    `overrides` are an organizer's own templates by name; with any of them, all run in a sandbox
+    and on a budget, and a fault is raised as `Refused`.
     """
 
     def __init__(self, game: AnyGame | None = None, overrides: Mapping[str, str] | None = None) -> None:
@@ -37,25 +38,28 @@ class Renderer:
     def fragment(self, template: str, /, **facts: Any) -> Markup:
         context = self._shared | facts
         context["say"] = _Phrasebook(self._environment, context)
-        with self._faults_in_words():
+        with self._guarded(context):
             return Markup(self._environment.get_template(template).render(context))
 
     def load(self, template: str) -> None:
         """Finds a syntax error without waiting for the template to be needed."""
-        with self._faults_in_words():
+        with self._guarded({}):
             self._environment.get_template(template)
 
     @contextmanager
-    def _faults_in_words(self) -> Iterator[None]:
-        try:
+    def _guarded(self, facts: Mapping[str, Any]) -> Iterator[None]:
+        if not self._overridden:
             yield
+            return
+        try:
+            with budgeted(facts):
+                yield
         except Exception as error:
-            if self._overridden:
-                raise refusal(error, self._overridden) from error
-            raise
+            raise refusal(error, self._overridden) from error
 
     def has_phrase(self, kind: type[Notice]) -> bool:
-        return hasattr(self._environment.get_template(kind.phrases).make_module(self._shared), kind.kind)
+        with self._guarded(self._shared):
+            return hasattr(self._environment.get_template(kind.phrases).make_module(self._shared), kind.kind)
 
 
 class _Phrasebook:

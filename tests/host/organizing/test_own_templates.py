@@ -53,11 +53,55 @@ def test_a_template_can_wrap_the_shipped_one():
         "settings.model_copy()",
         "'x' * 2000000",
         "9 ** 2000",
+        "(9 ** 999) ** 999",
     ],
 )
 def test_a_template_cannot_reach_pythons_internals(expression):
     with pytest.raises(Refused, match=r"tiny/report\.html fails at line 1: templates may not do this"):
         alices_report(report=f"{{{{ {expression} }}}}")
+
+
+def grown(start, step):
+    return (
+        f"{{% set ns = namespace(x={start}) %}}"
+        f"{{% for _ in range(99) %}}{{% set ns.x = {step} %}}{{% endfor %}}{{{{ ns.x }}}}"
+    )
+
+
+STEPS, TEXT = "it takes too many steps", "it writes too much text"
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ("{% for a in range(99999) %}{% for b in range(99999) if false %}{% endfor %}{% endfor %}", STEPS),
+        ("{% for a in range(99999) %}{{ range(99999)|sum }}{% endfor %}", STEPS),
+        ("{% macro m(n) %}{% if n and (m(n - 1) or m(n - 1)) %}{% endif %}{% endmacro %}{{ m(60) }}", STEPS),
+        ("{% for a in [1, 2] recursive %}{{ loop([1, 2]) if loop.depth < 60 }}{% endfor %}", STEPS),
+        (grown("'ab'", "ns.x ~ ns.x"), STEPS),
+        (grown("[1]", "ns.x + ns.x"), STEPS),
+        (grown("[1]", "[ns.x, ns.x]"), STEPS),
+        (grown("1", "namespace(a=ns.x, b=ns.x)"), STEPS),
+        (grown("3", "ns.x * ns.x"), STEPS),
+        (grown("'aa'", "ns.x|replace('a', ns.x)"), STEPS),
+        (grown("'aa'", "ns.x.replace('a', ns.x)"), STEPS),
+        ("{{ 'a'|center(10000000000000) }}", STEPS),
+        ("{% for a in range(999) %}" + "word " * 500 + "{% endfor %}", TEXT),
+        ("{% set kept %}{% for a in range(999) %}{{ 'word ' * 500 }}{% endfor %}{% endset %}", TEXT),
+    ],
+    ids=lambda value: value[:60],
+)
+def test_a_template_that_would_run_away_is_stopped(source, cause, monkeypatch):
+    monkeypatch.setattr("pbem.reports.budget._STEPS", 5000)
+    monkeypatch.setattr("pbem.reports.budget._TEXT", 50_000)
+    with pytest.raises(Refused, match=rf"^The template tiny/report\.html fails at line 2: {cause}"):
+        alices_report(report=f"\n{source}")
+
+
+def test_the_budget_grows_with_what_there_is_to_tell_and_is_new_for_each_mail():
+    renderer = Renderer(None, {"long.html": "{{ story|prose }}", "short.html": "{{ 'a' * 900000 }}"})
+    assert len(renderer.fragment("long.html", story="On and on. " * 300_000)) > 3_000_000
+    assert renderer.fragment("short.html") == renderer.fragment("short.html")
 
 
 def test_a_template_cannot_read_a_file(tmp_path):
