@@ -102,7 +102,8 @@ class _Layout:
         elif tag in ("dd", "blockquote"):
             self.margins.append("    " if tag == "dd" else "| ")
         elif tag == "table":
-            self.rows, self.right = [], set()
+            # The first row is for cells that an organizer has left outside any.
+            self.rows, self.right = [[]], set()
         self.in_pre = tag == "pre"
 
     def close(self, tag: str) -> None:

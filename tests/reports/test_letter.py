@@ -60,3 +60,7 @@ def test_odds_are_never_rounded_to_a_certainty():
         "over 99%",
         "100%",
     ]
+
+
+def test_cells_outside_any_row_make_one():
+    assert as_text('<table><td class="num">1</td><td>pair</td></table>') == "1  pair\n"
