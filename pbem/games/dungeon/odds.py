@@ -19,9 +19,9 @@ def to_reach(dice: Sequence[int], modifier: int, size: int) -> Fraction:
 
 def to_win_all_in(settings: DungeonSettings, dice: int, needed: int) -> Fraction:
     hit = to_reach([settings.all_in.die], 0, settings.all_in.hits_from)
-    return sum(
-        (comb(dice, n) * hit**n * (1 - hit) ** (dice - n) for n in range(needed, dice + 1)), Fraction()
-    )
+    # A written Scene can add thousands of dice, but the ways to fall short are few.
+    short = (comb(dice, n) * hit**n * (1 - hit) ** (dice - n) for n in range(min(needed, dice + 1)))
+    return 1 - sum(short, Fraction())
 
 
 def to_lose_to_lust(settings: DungeonSettings, sexy: int) -> Fraction:

@@ -44,6 +44,15 @@ def test_going_all_in_wins_as_often_as_the_table_says(lust, again, chance):
     assert round(note.odds, 4) == chance
 
 
+@pytest.mark.parametrize(
+    ("dice", "chance"),
+    [(1, 0), (2, Fraction(1, 36)), (6336, 1 - Fraction(6341 * 5**6335, 6**6336))],
+    ids=["1", "2", "6336"],
+)
+def test_two_hits_with_too_few_dice_and_with_the_most_that_a_written_scene_can_add(dice, chance):
+    assert odds.to_win_all_in(GAME.settings, dice, 2) == chance
+
+
 def test_lust_past_the_top_with_a_sexy_d8_loses_half_the_time():
     (note,) = GAME.review(GAME.view(position("foe"), "alice"), [orders.Sexy(8)]).notes
     assert round(note.odds, 4) == 0.5015
