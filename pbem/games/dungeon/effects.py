@@ -70,7 +70,9 @@ def _call_to_resist(play: Play, source: str, effect: Effect) -> None:
 
 def _modify(play: Play, source: str, effect: Effect) -> None:
     on_scene = effect.do is Do.MODIFY_SCENE
-    secret = on_scene and source not in play.state.sheet.benefits
+    # The name alone would not do, since a feature may be called as a Benefit is.
+    own = source in play.state.sheet.benefits and effect in play.settings.benefit_rules[source].effects
+    secret = on_scene and not own
     gained = Modifier(source, effect.amount, effect.stats, on_scene, secret=secret)
     held = play.scene.modifiers
     earlier = next((each for each in held if replace(each, amount=gained.amount) == gained), None)
