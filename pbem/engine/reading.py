@@ -11,6 +11,7 @@ from pbem.engine.grammar import Grammar, Match, Mistake
 from pbem.engine.orders import Order, Story
 from pbem.engine.problems import MissingEnd, Unfinished
 from pbem.engine.words import (
+    WRAPPED,
     fold,
     is_blank,
     is_comment,
@@ -20,8 +21,6 @@ from pbem.engine.words import (
 )
 from pbem.errors import Refused
 
-_WRAPPED = 55
-"""A line at least this long may have been broken by the mail client, not by its writer."""
 _MOST_LINES = 10_000
 MOST_EFFORT = 20_000
 """Of the grammar, on one mail. A line of prose takes one, and an order some tens."""
@@ -83,7 +82,7 @@ def rejoined(lines: Sequence[str]) -> str:
     pieces: list[str] = []
     for before, line in zip(("", *lines), lines, strict=False):
         first_word = line.split()[0] if line.strip() else ""
-        wrapped = first_word and _WRAPPED <= len(before) <= 80 and len(before) + len(first_word) >= 68
+        wrapped = first_word and WRAPPED <= len(before) <= 80 and len(before) + len(first_word) >= 68
         pieces += [
             " " if wrapped and first_word not in "-*•—" else "\n",
             "" if is_blank(line) else line.strip(),
@@ -144,7 +143,7 @@ class _Reader:
 
     def _with_next_line(self, at: int, found: Match | Mistake) -> Match | None:
         """A long order that the mail client broke in two."""
-        if len(self.lines[at]) < _WRAPPED or at + 1 == len(self.lines) or self._classify(at + 1):
+        if len(self.lines[at]) < WRAPPED or at + 1 == len(self.lines) or self._classify(at + 1):
             return None
         if (isinstance(found, Match) and found.pattern.open_ended) or not words_of(self.lines[at + 1]):
             return None
@@ -157,7 +156,7 @@ class _Reader:
 
     def _runs_on(self, at: int, found: Match | Mistake) -> bool:
         before, words = self.lines[at - 1].rstrip(), words_of(self.lines[at])
-        if len(before) < _WRAPPED or words[0].text.isupper():
+        if len(before) < WRAPPED or words[0].text.isupper():
             return False
         unfinished = before[-1] not in ".!?:…"
         if isinstance(found, Mistake):

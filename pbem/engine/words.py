@@ -11,6 +11,8 @@ from rapidfuzz.distance import DamerauLevenshtein
 
 MOST_WORDS = 80
 """No order needs more words before its free text, so no more are looked at."""
+WRAPPED = 55
+"""A line at least this long may have been broken by the mail client, not by its writer."""
 
 _MOST_SLIPS = 3
 _INVISIBLE = "\u00ad\u034f\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff"

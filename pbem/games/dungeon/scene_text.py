@@ -4,14 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from pbem.engine.words import fold, is_blank, is_comment
+from pbem.engine.words import WRAPPED, fold, is_blank, is_comment
 from pbem.games.dungeon.cards import MOST_RESULTS, check_card
 from pbem.games.dungeon.notation import BadNotation, read_entry, read_rule
 from pbem.games.dungeon.spoilers import gives_away
 from pbem.games.dungeon.vocabulary import DIFFICULTY, STATS, Card, Entry, Kind, Rule
 
 MOST_LINES = 80
-_WRAPPED = 55
 
 _PAIR = re.compile(rf"({'|'.join(STATS)}|{DIFFICULTY}|danger)[\s:=]*(?:d?(\d\d?)\b|(none))[\s,;.]*(?:and )?")
 _KIND = re.compile(rf"(?:kind[\s:]+)?({'|'.join(Kind)})(?: scene)?")
@@ -54,7 +53,7 @@ def _unwrapped(lines: Sequence[str]) -> list[str]:
         line = re.sub(r"^[-*•–]\s+", "", " ".join(typed.partition("#")[0].split()))
         follows_rule = bool(joined) and _is_rule(joined[-1]) and not _is_rule(line)
         is_dice = _PAIR.match(fold(line)) or _KIND.fullmatch(fold(line))
-        if follows_rule and (_UNFINISHED.search(last) or (len(last) >= _WRAPPED and not is_dice)):
+        if follows_rule and (_UNFINISHED.search(last) or (len(last) >= WRAPPED and not is_dice)):
             joined[-1] += f" {line}"
         else:
             joined.append(line)

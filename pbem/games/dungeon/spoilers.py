@@ -6,7 +6,7 @@ A missing END or a misspelt verb turns a Scene's lines into loose text, and loos
 import re
 from itertools import pairwise
 
-from pbem.engine.words import fold, is_near, opens_with_quotation
+from pbem.engine.words import WRAPPED, fold, is_near, opens_with_quotation
 from pbem.games.dungeon.notation import MOST_TEXT, looks_like_rule
 from pbem.games.dungeon.vocabulary import DIFFICULTY, STATS, Kind
 
@@ -23,7 +23,6 @@ _EDGE = re.compile(
     r"|(?:[-*•] )?(?:\d|fear\b)[^:]{0,50}:.*"
 )
 """Lines that are harmless alone, but beside a telltale one are part of the same Scene."""
-_WRAPPED = 55
 _SENTENCES = re.compile(r'[^\d:]{50,}[.!?…]["”]? ')
 _LAST_SENTENCE = re.compile(r' [“"A-Z][^\d:]{1,1000}[.!?…]["”]?$')
 _TERMS = re.compile(rf"\b(?:{'|'.join(_HIDDEN)}|lust|fear|tease|trick|scene|player|resist)\b", re.IGNORECASE)
@@ -59,7 +58,7 @@ def _unjoined(line: str) -> list[str]:
         return [line]
     head = _SENTENCES.match(line)
     start = head.end() if head and not gives_away(head[0]) else 0
-    tail = _LAST_SENTENCE.search(line, start + _WRAPPED - 1)
+    tail = _LAST_SENTENCE.search(line, start + WRAPPED - 1)
     stop = tail.start() if tail and not _TERMS.search(tail[0]) else len(line)
     parts = [line[:start].strip(), line[start:stop].strip(), line[stop:].strip()]
     return [part for part in parts if part] if gives_away(parts[1]) else [line]
@@ -83,7 +82,7 @@ def _secret_span(lines: list[str]) -> tuple[int, int]:
 
 
 def _runs_on(before: str, line: str) -> bool:
-    return before.endswith((",", ":", ";")) or (len(before) >= _WRAPPED and not line[:1].isupper())
+    return before.endswith((",", ":", ";")) or (len(before) >= WRAPPED and not line[:1].isupper())
 
 
 def _names_a_size(words: list[str]) -> bool:
