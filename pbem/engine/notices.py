@@ -24,6 +24,10 @@ class Notice:
     def __init_subclass__(cls, phrases: str | None = None) -> None:
         if "kind" in inspect.get_annotations(cls):
             raise TypeError(f"{cls.__name__} may not have a field called kind.")
+        if not (phrases or hasattr(cls, "phrases")):
+            raise TypeError(
+                f'{cls.__name__} must belong to a family, such as `class Fact(Notice, phrases="KIND/notices.html")`.'
+            )
         dataclass(frozen=True)(cls)
         cls.kind = tag_of(cls)
         if phrases:

@@ -50,6 +50,11 @@ class Order:
     tag: ClassVar[str]
 
     def __init_subclass__(cls) -> None:
+        for name in ("syntax", "examples"):
+            if isinstance(getattr(cls, name), str):
+                raise TypeError(
+                    f"{cls.__name__}.{name} must be a tuple: a single entry needs a comma after it."
+                )
         dataclass(frozen=True)(cls)
         cls.tag = tag_of(cls)
 

@@ -44,8 +44,10 @@ class Pattern:
             if isinstance(extra, Field)
         }
         self._needs_colon = bool(getattr(kind, "guarded", False))
+        self._where = f"{kind.__name__}, in the form {form!r}"
         self._parts = self._compile(iter(re.findall(r"\{\w+\}|[\[\]:]|[^\s\[\]:{]+", form)))
         self._names = _names(self._parts)
+        self._check()
         self.verb = str(self._parts[0]).casefold()
         self.usage = _joined(self._usage(self._parts))
         last = self._parts[-1]
@@ -67,10 +69,28 @@ class Pattern:
                 names = _names(inner)
                 parts.append(_Option(inner, names or ("_".join(map(str, inner)).lower(),), flag=not names))
             elif piece.startswith("{"):
-                parts.append(_Slot(piece[1:-1], self._fields[piece[1:-1]]))
+                name = piece[1:-1]
+                if name not in self._fields:
+                    raise self._fault(f"{piece} needs a field such as `{name}: Annotated[int, Number()]`")
+                parts.append(_Slot(name, self._fields[name]))
             else:
                 parts.append(piece)
         return tuple(parts)
+
+    def _check(self) -> None:
+        """Unchecked, each of these would first show when a player's line is read."""
+        if not (self._parts and isinstance(self._parts[0], str)):
+            raise self._fault("the first word must be a verb")
+        for name in self._names:
+            if name not in self._defaults:
+                raise self._fault(f"a bracket of fixed words needs the field `{name}: bool = False`")
+        always = {part.name for part in self._parts if isinstance(part, _Slot)}
+        for name in self._defaults:
+            if self.is_required(name) and name not in always:
+                raise self._fault(f"{name} can be left out, and so needs a default")
+
+    def _fault(self, cause: str) -> TypeError:
+        return TypeError(f"{self._where}: {cause}.")
 
     def match(self, line: Line) -> Values | None:
         return next(self._match(self._parts, line, 0, {}), None)

@@ -73,10 +73,10 @@ class _Phrasebook:
         if not isinstance(notice, Notice):
             raise TypeError(f"say() takes a notice, not {type(notice).__name__}")
         # An organizer's file need hold only the macros that it changes.
-        macro = getattr(self._module(notice.phrases), notice.kind, None)
-        return Markup(
-            (macro or getattr(self._module(STANDARD + notice.phrases), notice.kind))(notice)
-        ).strip()
+        for name in (notice.phrases, STANDARD + notice.phrases):
+            if macro := getattr(self._module(name), notice.kind, None):
+                return Markup(macro(notice)).strip()
+        raise LookupError(f"{notice.phrases} has no macro called {notice.kind}")
 
     def _module(self, name: str) -> Any:
         if name not in self._modules:

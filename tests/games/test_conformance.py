@@ -4,7 +4,7 @@ import hashlib
 import os
 import subprocess
 import sys
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import cache
 
 import pytest
@@ -15,11 +15,12 @@ from pbem.engine.dice import Dice
 from pbem.engine.game import Pace
 from pbem.engine.inputs import End, Join, Leave, Seat, Start, Turn, input_as_data, input_from_data
 from pbem.engine.notices import notice_kinds, told_from_data
-from pbem.engine.orders import Story, Timing
+from pbem.engine.orders import Story, Timing, patterns
 from pbem.engine.random_play import random_lines
 from pbem.engine.reading import read_orders
 from pbem.engine.record import Position, advance
 from pbem.games import KINDS
+from pbem.host.commands import COMMANDS
 from pbem.host.standards import game_with
 from pbem.reports.letter import MOST_HTML, as_text, letter
 from pbem.reports.renderer import Renderer
@@ -184,6 +185,14 @@ def test_every_order_has_help_and_examples_that_parse(kind):
         for example in order.examples:
             readings = (read_orders(example.split("\n"), grammar) for grammar in grammars)
             assert any([type(o) for o in reading.orders] == [order] for reading in readings), example
+
+
+def test_no_order_takes_a_word_that_the_host_uses(kind):
+    orders = game_with(kind).orders
+    own, hosts = ({form.verb for order in each for form in patterns(order)} for each in (orders, COMMANDS))
+    assert own & hosts == set(), "These verbs would hide the host's commands."
+    stored_over = [order.__name__ for order in orders for field in fields(order) if field.name == "order"]
+    assert stored_over == [], "An order's own name is stored under `order`."
 
 
 def test_every_notice_has_its_words(kind):
