@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
@@ -41,3 +42,13 @@ def test_the_fifth_game_works_without_a_change_to_the_host(tmp_path):
     assert int(re.search(r"(\d+) passed", printed)[1]) > 20
     assert "is verified" in printed
     assert "3 points win" in " ".join(printed.split())
+
+
+def test_the_public_names_exist_and_are_all_that_the_fifth_game_imports():
+    def listed(page, row):
+        found = re.findall(row, (ROOT / "docs" / page).read_text(encoding="utf-8"), re.MULTILINE)
+        return {(module, name) for module, names in found for name in re.findall(r"\w+", names)}
+
+    public = listed("architecture.md", r"^\| `(pbem\.[\w.]+)` \|(.*)")
+    assert [name for module, name in public if not hasattr(import_module(module), name)] == []
+    assert set() < listed("adding-a-game.md", r"^from (pbem\.(?!games)\S+) import (.*)") <= public
