@@ -11,6 +11,8 @@ _UNSEEN = re.compile(r"<(svg|style)\b.*?</\1>|<!--.*?-->", re.DOTALL)
 _SPACES = re.compile(r"[ \t\r\n]+")
 _GLUE = "\x01"
 """A space inside an order, where a line is broken only as a last resort."""
+_DEEPEST = 10
+"""Indents stop here, or tags that an organizer never closes would make each line longer than the last."""
 _PARAGRAPHS = {"p", "h1", "h2", "h3", "h4", "ul", "ol", "dl", "table", "blockquote", "pre", "hr", "section"}
 _LINES = {"div", "li", "dt", "dd", "caption", "summary"}
 _RULES = {"h1": "=", "h2": "-"}
@@ -134,10 +136,10 @@ class _Layout:
 
     def _leave_gap(self) -> None:
         if self.gap is None:
-            self.gap = "".join(self.margins).rstrip()
+            self.gap = "".join(self.margins[:_DEEPEST]).rstrip()
 
     def _width(self) -> int:
-        return max(WIDTH - sum(map(len, self.margins)), 20)
+        return max(WIDTH - sum(map(len, self.margins[:_DEEPEST])), 20)
 
     def _take_inline(self) -> str:
         text, self.inline = "".join(self.inline), []
@@ -154,7 +156,7 @@ class _Layout:
         if self.gap is not None and lines:
             self.lines.append(self.gap)
             self.gap = None
-        margin = "".join(self.margins)
+        margin = "".join(self.margins[:_DEEPEST])
         for line in lines:
             lead = margin[: len(margin) - len(self.bullet)] + self.bullet if self.bullet else margin
             self.lines.append((lead + line).rstrip(" "))

@@ -64,3 +64,7 @@ def test_odds_are_never_rounded_to_a_certainty():
 
 def test_cells_outside_any_row_make_one():
     assert as_text('<table><td class="num">1</td><td>pair</td></table>') == "1  pair\n"
+
+
+def test_tags_that_are_never_closed_do_not_indent_without_end():
+    assert max(map(len, as_text("<ul>" + "<li>pair" * 100).split("\n"))) <= 72
