@@ -20,7 +20,6 @@ from pbem.host.clock_jumps import ClockWatch
 from pbem.host.distress import Distress
 from pbem.host.passes import run_pass
 from pbem.host.wiring import Host, open_mailbox, real_clock
-from pbem.store import games, inbox
 from pbem.store.database import StoreTrouble
 from pbem.store.models import HostRow
 
@@ -139,10 +138,10 @@ class Daemon:
         may_fetch = monotonic() >= self._rest_until
         if may_fetch and (self._mail_waiting.is_set() or self._failures or monotonic() >= self._next_poll):
             return True
-        with self.host.database.reading() as session:
-            if inbox.pending(session, 1) or (may_fetch and games.any_awake(session, self.host.clock())):
-                return True
-            return sending.has_mail_to_send(self.host, session)
+        agenda = self.host.agenda()
+        if agenda.first_unread or (may_fetch and agenda.has_game_awake(agenda.now)):
+            return True
+        return sending.has_mail_to_send(self.host, agenda)
 
     def _pass(self) -> list[Refused]:
         may_fetch = monotonic() >= self._rest_until

@@ -32,7 +32,7 @@ def note_sent(host: Host, rows: Sequence[OutgoingRow]) -> None:
         with _woken(host, row) as (desk, _):
             outbox.change(desk.session, [row.id], **sent)
     if in_time := [row.id for row in rows if row not in late]:
-        with host.database.connection() as connection:
+        with host.database.one_statement() as connection:
             outbox.change(connection, in_time, **sent, notice_by=None)
 
 

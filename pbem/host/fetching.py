@@ -5,6 +5,7 @@ import logging
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pbem.host import keys
@@ -21,6 +22,7 @@ log = logging.getLogger(__name__)
 
 _PATIENCE = timedelta(minutes=15)
 """How long the mailbox may be out of reach before moderators are told."""
+_CURSORS = select(HostRow.mailbox, HostRow.cursors)
 
 
 def fetch(host: Host) -> int:
@@ -41,14 +43,11 @@ def fetch(host: Host) -> int:
         _note_trouble(host, trouble)
         raise
     with working(host) as desk:
-        if desk.host_row.fetch_trouble:
+        row = desk.host_row
+        if row.fetch_trouble:
             log.info("The mailbox can be read again.")
             clear_alert(desk, None, "mailbox")
-        desk.host_row.fetched_at, desk.host_row.fetch_trouble, desk.host_row.fetch_trouble_since = (
-            began,
-            None,
-            None,
-        )
+        row.fetched_at, row.fetch_trouble, row.fetch_trouble_since = began, None, None
     return stored
 
 
@@ -98,10 +97,10 @@ def _is_for_us(host: Host, session: Session, envelope: Envelope) -> bool:
 
 
 def _cursors(host: Host) -> dict[str, str]:
-    with host.database.reading() as session:
-        row = session.get_one(HostRow, 1)
-        if row.mailbox == host.mailbox_name:
-            return row.cursors
+    with host.database.one_statement() as connection:
+        mailbox, cursors = connection.execute(_CURSORS).one()
+    if mailbox == host.mailbox_name:
+        return dict(cursors)
     with host.database.writing() as session:
         row = session.get_one(HostRow, 1)
         # IMAP cursors are kept when only the server's name changes; their UIDVALIDITY shows if they still hold.

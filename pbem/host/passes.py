@@ -19,8 +19,9 @@ from pbem.host.transactions import working
 from pbem.host.wiring import Host
 from pbem.mail.transport import MailTrouble
 from pbem.store import games, inbox
+from pbem.store.agenda import Agenda
 from pbem.store.database import StoreTrouble
-from pbem.store.models import GameRow, GameState, HostRow, IncomingRow
+from pbem.store.models import GameRow, GameState, IncomingRow
 
 SLICE = 0.5
 """Seconds given to each kind of work in turn, so that no receipt waits behind a burst of reports."""
@@ -50,13 +51,14 @@ def run_pass(host: Host, may_fetch: bool = True, stopping: Callable[[], bool] = 
             tally.troubles.append(trouble)
             may_fetch = False
         # Asked again after the fetch: a daemon looks at the clock here, before a jump can run a turn.
-        awake, attended, sent = [] if stopping() else _awake(host), 0, 0
+        is_stopping, agenda = stopping(), host.agenda()
+        awake, attended, sent = [] if is_stopping else _awake(host, agenda), 0, 0
         try:
-            if may_send and len(awake) >= BURST and not sending.is_in_outage(host):
+            if may_send and len(awake) >= BURST and not agenda.send_failures:
                 with sending.sending_meanwhile(host, 2 * SLICE) as left:
                     attended = _attend_some(host, awake, visits)
                 sent = len(left)
-            else:
+            elif awake or agenda.has_sendable:
                 attended = _attend_some(host, awake, visits)
                 sent = sending.send_some(host, 2 * SLICE) if may_send else 0
         except MailTrouble as trouble:
@@ -97,8 +99,11 @@ def read_mail(
 
 
 def _readable(host: Host, waits_for_fetch: bool) -> list[int]:
+    agenda = host.agenda()
+    if agenda.first_unread is None:
+        return []
     with host.database.reading() as session:
-        fetched_at, ids = session.get_one(HostRow, 1).fetched_at, []
+        fetched_at, ids = agenda.fetched_at, []
         for incoming_id, stored_at in inbox.pending(session, 100):
             if waits_for_fetch and fetched_at and fetched_at < stored_at <= host.clock():
                 break
@@ -106,14 +111,15 @@ def _readable(host: Host, waits_for_fetch: bool) -> list[int]:
         return ids
 
 
-def _awake(host: Host) -> Sequence[int]:
+def _awake(host: Host, agenda: Agenda) -> Sequence[int]:
     """Only games whose time came before the last good fetch: until then, their mail may be unread."""
+    by = agenda.fetched_at and min(agenda.fetched_at, agenda.now)
+    if by and agenda.first_unread:
+        by = min(by, agenda.first_unread - timedelta.resolution)
+    if not (by and agenda.has_game_awake(by)):
+        return []
     with host.database.reading() as session:
-        fetched_at = session.get_one(HostRow, 1).fetched_at
-        by = fetched_at and min(fetched_at, host.clock())
-        if by and (unread := inbox.first_pending(session)):
-            by = min(by, unread - timedelta.resolution)
-        return games.games_awake(session, by) if by else []
+        return games.games_awake(session, by)
 
 
 def _attend_some(host: Host, awake: Sequence[int], visits: Counter[int]) -> int:
@@ -161,9 +167,8 @@ def pause_after_fault(host: Host, game_id: int, error: Exception) -> None:
 
 
 def _more_to_do(host: Host, may_fetch: bool, may_send: bool) -> bool:
-    with host.database.reading() as session:
-        now, fetched_at = host.clock(), session.get_one(HostRow, 1).fetched_at
-        by = now if may_fetch else fetched_at and min(now, fetched_at)
-        if inbox.pending(session, 1) or (by and games.any_awake(session, by)):
-            return True
-        return may_send and sending.has_mail_to_send(host, session)
+    agenda = host.agenda()
+    by = agenda.now if may_fetch else agenda.fetched_at and min(agenda.now, agenda.fetched_at)
+    if agenda.first_unread or agenda.has_game_awake(by):
+        return True
+    return may_send and sending.has_mail_to_send(host, agenda)

@@ -49,10 +49,10 @@ def deaths_at(host: Host, table: tries.Work, row_id: int, is_first: bool) -> Ite
     if not is_first:
         yield 0
         return
-    with host.database.connection() as connection:
+    with host.database.one_statement() as connection:
         deaths = tries.open_try(connection, table, row_id)
     try:
         yield deaths
     finally:
-        with suppress(StoreTrouble), host.database.connection() as connection:
+        with suppress(StoreTrouble), host.database.one_statement() as connection:
             tries.close_tries(connection, table, row_id)

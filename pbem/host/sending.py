@@ -15,6 +15,7 @@ from pbem.host.deliveries import LONGEST_REST, note_failure, note_outage, note_r
 from pbem.host.wiring import Host
 from pbem.mail.transport import Deferred
 from pbem.store import outbox
+from pbem.store.agenda import Agenda
 from pbem.store.models import FileRow, HostRow, OutgoingRow
 
 _BATCH, _BURST_BATCH = 25, 80
@@ -26,9 +27,8 @@ _OUTAGES_BEFORE_DOUBT = 3
 def send_some(host: Host, seconds: float) -> int:
     """Send for about this long, and say how many were dealt with. Raises `Deferred` if no mail can leave."""
     done, until = 0, monotonic() + seconds
-    with host.database.reading() as session:
-        if not has_mail_to_send(host, session):
-            return 0
+    if not has_mail_to_send(host, host.agenda()):
+        return 0
     with _slot(host) as slot:
         while slot is not None and monotonic() < until:
             with host.database.writing() as session:
@@ -49,13 +49,12 @@ def sending_meanwhile(host: Host, seconds: float) -> Iterator[list[OutgoingRow]]
     """Send one batch from a thread while the block works, so that waiting for the server costs no time.
 
     The thread only talks to the server; what it sent is marked when the block is over, and is in the list given.
-    It stops at the first trouble of any kind, which is dealt with as `send_some` would.
+    It stops at the first trouble of any kind, which is dealt with as `send_some` would. Only that ends an outage.
     """
     sent: list[OutgoingRow] = []
-    until = monotonic() + seconds
+    until, has_mail = monotonic() + seconds, has_mail_to_send(host, host.agenda())
     with _slot(host) as slot:
         with host.database.writing() as session:
-            has_mail = has_mail_to_send(host, session)
             rows = _claim(host, session, slot, _BURST_BATCH) if slot is not None and has_mail else []
             files = outbox.files(session, {file for row in rows for file in row.files})
 
@@ -87,20 +86,17 @@ def sending_meanwhile(host: Host, seconds: float) -> Iterator[list[OutgoingRow]]
             note_failure(host, rows[len(sent)], trouble)
 
 
-def is_in_outage(host: Host) -> bool:
-    """Only `send_some` finds the way out of one."""
-    with host.database.reading() as session:
-        return session.get_one(HostRow, 1).send_failures > 0
-
-
-def has_mail_to_send(host: Host, session: Session) -> bool:
-    now, row = host.clock(), session.get_one(HostRow, 1)
-    resting = row.send_again_at is not None and now < row.send_again_at <= now + LONGEST_REST
+def has_mail_to_send(host: Host, agenda: Agenda) -> bool:
+    now, again_at = agenda.now, agenda.send_again_at
+    resting = again_at is not None and now < again_at <= now + LONGEST_REST
     # A mailbox is read from first contact on, so a reply to mail that left before then would be missed.
-    never_read = host.config.imap is not None and (row.fetched_at is None or row.mailbox != host.mailbox_name)
-    if resting or never_read or not outbox.count_sendable(session, now, 1):
+    never_read = host.config.imap and (agenda.fetched_at is None or agenda.mailbox != host.mailbox_name)
+    if resting or never_read or not agenda.has_sendable:
         return False
-    return _room(host, session, now) != 0
+    if not _is_limited(host):
+        return True
+    with host.database.reading() as session:
+        return _room(host, session, now) != 0
 
 
 def try_again_now(host: Host) -> None:
@@ -113,9 +109,8 @@ def try_again_now(host: Host) -> None:
 @contextmanager
 def _slot(host: Host) -> Iterator[int | None]:
     # Two senders would each fill the room that a sending limit leaves.
-    limited = host.config.limits.send_per_hour or host.config.limits.send_per_day
     slots = [0]
-    if not (host.database.path or limited):
+    if not (host.database.path or _is_limited(host)):
         with host.database.reading() as session:
             claimed = outbox.slots_with_claims(session)
         # A slot that is free and still has claims was left by a process that died.
@@ -126,6 +121,10 @@ def _slot(host: Host) -> Iterator[int | None]:
                 yield slot
                 return
     yield None
+
+
+def _is_limited(host: Host) -> bool:
+    return bool(host.config.limits.send_per_hour or host.config.limits.send_per_day)
 
 
 def _room(host: Host, session: Session, now: datetime) -> int | None:

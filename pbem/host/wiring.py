@@ -10,6 +10,7 @@ from typing import Self
 from pbem.host.config import Config, read_config
 from pbem.mail.maildir import MaildirMailbox, MaildirSender
 from pbem.mail.transport import Mailbox, Sender
+from pbem.store.agenda import Agenda, read_agenda
 from pbem.store.database import Database
 from pbem.store.models import HostRow
 from pbem.store.schema import prepare
@@ -33,6 +34,9 @@ class Host:
         """Tells one mailbox from another, since a cursor means nothing in the wrong one."""
         imap = self.config.imap
         return f"{imap.user} at {imap.host}/{imap.folder}" if imap else "maildir"
+
+    def agenda(self) -> Agenda:
+        return read_agenda(self.database, self.clock())
 
     def __enter__(self) -> Self:
         return self

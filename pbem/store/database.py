@@ -1,11 +1,13 @@
 """Open the database, and give out transactions and locks that mean the same on SQLite and PostgreSQL."""
 
+import math
 import os
 import sqlite3
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from time import monotonic
 from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select
@@ -13,16 +15,20 @@ from sqlalchemy.exc import (
     ArgumentError,
     DataError,
     DBAPIError,
+    DisconnectionError,
     IntegrityError,
     NoSuchModuleError,
     ProgrammingError,
 )
 from sqlalchemy.orm import Session
+from sqlalchemy.pool import ConnectionPoolEntry
 
 from pbem.errors import Refused
 
 _PATIENCE = 60
 """Seconds to wait for another process's lock."""
+_TRUSTED_FOR = 0.05
+"""Seconds after its last use in which a connection is not tested. No server restarts as quickly."""
 _PAST_A_LIMIT = "54"
 """PostgreSQL's class of errors for a value that is too big, as for an index."""
 _KEEPALIVES = {"keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
@@ -39,6 +45,9 @@ class Database:
         self.path = Path(str(self.url.database)) if self.url.get_backend_name() == "sqlite" else None
         self.engine = _sqlite(self.url, self.path) if self.path else _postgresql(self.url)
         self._writer = self.engine.execution_options(writing=True)
+        self._reader = self.engine.execution_options(postgresql_readonly=True)
+        lone = {"lone": True} if self.path else {"isolation_level": "AUTOCOMMIT"}
+        self._lone = self.engine.execution_options(**lone)
 
     @contextmanager
     def writing(self) -> Iterator[Session]:
@@ -48,14 +57,25 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
-        """A transaction that holds nobody up and is never committed."""
-        with self.troubles(), Session(self.engine, autoflush=False) as session:
-            yield session
+        """A transaction that holds nobody up and changes nothing."""
+        with self.troubles(), self._reader.connect() as connection:
+            connection.begin()
+            with Session(connection, autoflush=False) as session:
+                yield session
+            if not self.path and connection.in_transaction():
+                # It was read-only. At a rollback, psycopg would forget every statement that it has prepared.
+                connection.commit()
 
     @contextmanager
     def connection(self) -> Iterator[Connection]:
         """Like `writing`, for statements that need no objects."""
         with self.troubles(), self._writer.begin() as connection:
+            yield connection
+
+    @contextmanager
+    def one_statement(self) -> Iterator[Connection]:
+        """For a statement that is a transaction by itself, which saves two exchanges with a server."""
+        with self.troubles(), self._lone.connect() as connection:
             yield connection
 
     @contextmanager
@@ -129,18 +149,16 @@ def _sqlite(url: URL, path: Path) -> Engine:
 
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:
-        connection.exec_driver_sql(
-            "BEGIN IMMEDIATE" if connection.get_execution_options().get("writing") else "BEGIN"
-        )
+        options = connection.get_execution_options()
+        if not options.get("lone"):
+            connection.exec_driver_sql("BEGIN IMMEDIATE" if options.get("writing") else "BEGIN")
 
     return engine
 
 
 def _postgresql(url: URL) -> Engine:
     try:
-        engine = create_engine(
-            url, pool_pre_ping=True, hide_parameters=True, connect_args={"connect_timeout": 10, **_KEEPALIVES}
-        )
+        engine = create_engine(url, hide_parameters=True, connect_args={"connect_timeout": 10, **_KEEPALIVES})
     except (ImportError, NoSuchModuleError):
         raise Refused("PostgreSQL needs its driver: install pbem with the postgres extra.") from None
 
@@ -150,6 +168,18 @@ def _postgresql(url: URL) -> Engine:
         settings["lock_timeout"] = 10 * _PATIENCE * 1000
         connection.execute("; ".join(f"SET {name} = {value}" for name, value in settings.items()))
         connection.commit()
+
+    @event.listens_for(engine, "checkin")
+    def note_last_use(_: Any, entry: ConnectionPoolEntry) -> None:
+        entry.info["used_at"] = monotonic()
+
+    @event.listens_for(engine, "checkout")
+    def replace_if_dead(connection: Any, entry: ConnectionPoolEntry, _: Any) -> None:
+        if monotonic() - entry.info.get("used_at", math.inf) > _TRUSTED_FOR:
+            try:
+                engine.dialect.do_ping(connection)
+            except engine.dialect.loaded_dbapi.Error as error:
+                raise DisconnectionError from error
 
     return engine
 

@@ -3,12 +3,22 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session, undefer_group
 
 from pbem.engine.words import closest, fold_name
 from pbem.errors import Refused
 from pbem.store.models import GameRow, SeatRow, StepRow
+
+# Queries that every message needs are built once: building one takes longer than running it.
+_FRESH_GAME = select(GameRow).where(GameRow.id == bindparam("game")).execution_options(populate_existing=True)
+_LOCKED = {skip: _FRESH_GAME.with_for_update(key_share=True, skip_locked=skip) for skip in (False, True)}
+_SEATS = (
+    select(SeatRow)
+    .where(SeatRow.game_id == bindparam("game"))
+    .order_by(SeatRow.id)
+    .execution_options(populate_existing=True)
+)
 
 
 def game_id(session: Session, name: str) -> int:
@@ -26,8 +36,7 @@ def is_taken(session: Session, name: str) -> bool:
 
 def locked_game(session: Session, game_id: int, skip_locked: bool = False) -> GameRow | None:
     """The game as it is now, locked until the transaction ends."""
-    lock = {"key_share": True, "skip_locked": skip_locked}
-    return session.get(GameRow, game_id, with_for_update=lock, populate_existing=True)
+    return session.scalar(_LOCKED[skip_locked], {"game": game_id})
 
 
 def all_games(session: Session) -> Sequence[GameRow]:
@@ -43,8 +52,7 @@ def any_awake(session: Session, by: datetime) -> bool:
 
 
 def seats_of(session: Session, game_id: int) -> Sequence[SeatRow]:
-    query = select(SeatRow).where(SeatRow.game_id == game_id).order_by(SeatRow.id)
-    return session.scalars(query.execution_options(populate_existing=True)).all()
+    return session.scalars(_SEATS, {"game": game_id}).all()
 
 
 def seats_at(session: Session, address: str) -> Sequence[tuple[SeatRow, GameRow]]:

@@ -3,10 +3,21 @@
 from collections.abc import Collection, Sequence
 from datetime import datetime
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
 
 from pbem.store.models import Fate, HoldRow, IncomingRow, KeyRow
+
+# Queries that every message needs are built once: building one takes longer than running it.
+FIRST_UNREAD = select(func.min(IncomingRow.arrived)).where(IncomingRow.fate == Fate.PENDING)
+_SAME = select(IncomingRow.id).where(IncomingRow.identity == bindparam("identity")).limit(2)
+_KEYS = select(KeyRow).where(KeyRow.token.in_(bindparam("tokens")))
+_TYPED = (
+    select(IncomingRow.typed)
+    .where(IncomingRow.seat_id == bindparam("seat"), IncomingRow.typed.is_not(None))
+    .order_by(IncomingRow.id.desc())
+    .limit(bindparam("limit"))
+)
 
 
 def stored_digests(session: Session, digests: Collection[str]) -> set[str]:
@@ -22,30 +33,22 @@ def pending(session: Session, limit: int) -> Sequence[tuple[int, datetime]]:
     ]
 
 
-def first_pending(session: Session) -> datetime | None:
-    """When the oldest unread message arrived."""
-    query = select(IncomingRow.arrived).where(IncomingRow.fate == Fate.PENDING)
-    return session.scalar(query.order_by(IncomingRow.arrived).limit(1))
-
-
 def any_pending(session: Session, arrived_by: datetime) -> bool:
-    query = select(IncomingRow.id).where(IncomingRow.fate == Fate.PENDING, IncomingRow.arrived <= arrived_by)
-    return session.scalar(query.limit(1)) is not None
+    first = session.scalar(FIRST_UNREAD)
+    return first is not None and first <= arrived_by
 
 
 def was_seen(session: Session, identity: str, other_than: int) -> bool:
-    query = select(IncomingRow.id).where(IncomingRow.identity == identity, IncomingRow.id != other_than)
-    return session.scalar(query.limit(1)) is not None
+    return any(id_ != other_than for id_ in session.scalars(_SAME, {"identity": identity}))
 
 
 def typed_by(session: Session, seat_id: int, limit: int) -> Sequence[str]:
     """What the seat typed in its latest mails, newest first."""
-    query = select(IncomingRow.typed).where(IncomingRow.seat_id == seat_id, IncomingRow.typed.is_not(None))
-    return [text for text in session.scalars(query.order_by(IncomingRow.id.desc()).limit(limit)) if text]
+    return [text for text in session.scalars(_TYPED, {"seat": seat_id, "limit": limit}) if text]
 
 
 def keys_among(session: Session, tokens: Collection[str]) -> Sequence[KeyRow]:
-    return session.scalars(select(KeyRow).where(KeyRow.token.in_(tokens))).all() if tokens else ()
+    return session.scalars(_KEYS, {"tokens": list(tokens)}).all() if tokens else ()
 
 
 def open_holds(session: Session, seat_id: int, incoming_id: int) -> Sequence[HoldRow]:

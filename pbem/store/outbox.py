@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, Connection, exists, func, or_, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, exists, func, or_, select, update
 from sqlalchemy.orm import Session, undefer
 
 from pbem.store.models import Delivery, FileRow, GameRow, OutgoingRow, Row
@@ -13,16 +13,39 @@ LEASE = timedelta(seconds=30)
 LONGEST_WAIT = timedelta(hours=4)
 
 _TABLE = Row.metadata.tables[OutgoingRow.__tablename__]
+# Queries that every message or pass needs are built once: building one takes longer than running it.
+_SENDABLE = (
+    OutgoingRow.delivery == Delivery.QUEUED,
+    or_(
+        OutgoingRow.next_try.is_(None),
+        OutgoingRow.next_try <= bindparam("now"),
+        OutgoingRow.next_try > bindparam("too_far"),
+    ),
+    ~exists().where(GameRow.id == OutgoingRow.game_id, GameRow.outbox_held),
+)
+SENDABLE_IDS = select(OutgoingRow.id).where(*_SENDABLE).order_by(OutgoingRow.urgency, OutgoingRow.id)
+"""In the order of the index, or PostgreSQL might look for the first among all the mail that was ever sent."""
+_SENT_AS = select(OutgoingRow).where(OutgoingRow.message_id.in_(bindparam("message_ids")))
+_LATEST = (
+    select(OutgoingRow)
+    .where(OutgoingRow.seat_id == bindparam("seat"), OutgoingRow.delivery != Delivery.VOID)
+    .order_by(OutgoingRow.id.desc())
+    .limit(bindparam("limit"))
+)
+_SHORT_OF_NOTICE = select(OutgoingRow.sent_at).where(
+    OutgoingRow.game_id == bindparam("game"),
+    OutgoingRow.notice_by.is_not(None),
+    OutgoingRow.delivery != Delivery.VOID,
+)
+_CHANGE = update(_TABLE).where(_TABLE.c.id.in_(bindparam("ids")))
 
 
 def sent_as(session: Session, message_ids: Collection[str]) -> Sequence[OutgoingRow]:
-    query = select(OutgoingRow).where(OutgoingRow.message_id.in_(message_ids))
-    return session.scalars(query).all() if message_ids else ()
+    return session.scalars(_SENT_AS, {"message_ids": list(message_ids)}).all() if message_ids else ()
 
 
 def latest_to(session: Session, seat_id: int, limit: int) -> Sequence[OutgoingRow]:
-    query = select(OutgoingRow).where(OutgoingRow.seat_id == seat_id, OutgoingRow.delivery != Delivery.VOID)
-    return session.scalars(query.order_by(OutgoingRow.id.desc()).limit(limit)).all()
+    return session.scalars(_LATEST, {"seat": seat_id, "limit": limit}).all()
 
 
 def answers_since(
@@ -58,19 +81,15 @@ def others_put_off(session: Session, recipient: str) -> bool:
     return session.scalar(query.where(OutgoingRow.recipient != recipient).limit(1)) is not None
 
 
-def _sendable(now: datetime) -> list[ColumnElement[bool]]:
+def sendable_at(now: datetime) -> dict[str, datetime]:
+    """The parameters of `SENDABLE_IDS`."""
     # A time further ahead than we ever set one means that the clock has been put back since.
-    row = OutgoingRow
-    return [
-        row.delivery == Delivery.QUEUED,
-        or_(row.next_try.is_(None), row.next_try <= now, row.next_try > now + 2 * LONGEST_WAIT),
-        ~exists().where(GameRow.id == row.game_id, GameRow.outbox_held),
-    ]
+    return {"now": now, "too_far": now + 2 * LONGEST_WAIT}
 
 
 def count_sendable(session: Session, now: datetime, most: int) -> int:
     """Claimed mail counts too, since whoever claimed it may have died."""
-    return len(session.scalars(select(OutgoingRow.id).where(*_sendable(now)).limit(most)).all())
+    return len(session.scalars(SENDABLE_IDS.limit(most), sendable_at(now)).all())
 
 
 def slots_with_claims(session: Session) -> set[int | None]:
@@ -85,17 +104,17 @@ def claim(
     first = [(OutgoingRow.kind == "report").desc()] if reports_first else []
     lapsed = or_(OutgoingRow.claimed_until <= now, OutgoingRow.claimed_until > now + 2 * LEASE)
     free = or_(OutgoingRow.claimed_by.is_(None), OutgoingRow.claimed_by == slot, lapsed)
-    query = select(OutgoingRow).where(*_sendable(now), free)
+    query = select(OutgoingRow).where(*_SENDABLE, free)
     query = query.order_by(*first, OutgoingRow.urgency, OutgoingRow.id)
     query = query.limit(limit).options(undefer(OutgoingRow.html)).with_for_update(skip_locked=True)
-    rows = session.scalars(query).all()
+    rows = session.scalars(query, sendable_at(now)).all()
     change(session, [row.id for row in rows], claimed_by=slot, claimed_until=now + LEASE)
     return rows
 
 
 def change(session: Session | Connection, ids: Collection[int], **values: object) -> None:
     if ids:
-        session.execute(update(_TABLE).where(_TABLE.c.id.in_(ids)).values(values))
+        session.execute(_CHANGE, {"ids": list(ids), **values})
 
 
 def release(connection: Connection, ids: Collection[int]) -> None:
@@ -119,10 +138,7 @@ def files(session: Session, ids: Collection[int]) -> dict[int, FileRow]:
 
 def short_of_notice(session: Session, game_id: int) -> Sequence[datetime | None]:
     """For each mail with the open turn's deadline that has not left in time: when it left, if it has."""
-    query = select(OutgoingRow.sent_at).where(
-        OutgoingRow.game_id == game_id, OutgoingRow.notice_by.is_not(None)
-    )
-    return session.scalars(query.where(OutgoingRow.delivery != Delivery.VOID)).all()
+    return session.scalars(_SHORT_OF_NOTICE, {"game": game_id}).all()
 
 
 def waive_notice(session: Session, game_id: int) -> None:

@@ -4,10 +4,10 @@ import secrets
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
-from sqlalchemy import select
+from sqlalchemy import select, update
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
 from pbem.errors import Refused
@@ -16,6 +16,7 @@ from pbem.host.wiring import open_host
 from pbem.store import outbox
 from pbem.store.database import Database, StoreTrouble
 from pbem.store.models import Delivery, GameRow, HostRow, OutgoingRow, StepRow
+from tests.support.club import Club
 
 WRITERS = 4
 
@@ -149,3 +150,27 @@ def test_trouble_with_postgresql_never_shows_the_password(tmp_path, postgres):
 def test_a_url_that_names_no_lasting_store_is_refused(tmp_path, url):
     with pytest.raises(Refused, match=r"database\.url"):
         Database(url, tmp_path)
+
+
+def test_a_reader_changes_nothing_even_if_it_flushes(club):
+    with suppress(StoreTrouble), club.host.database.reading() as session:
+        session.get_one(HostRow, 1).send_failures = 9
+        session.flush()
+    assert club.host.agenda().send_failures == 0
+
+
+def test_a_lone_statement_is_committed_and_leaves_later_transactions_whole(club):
+    with club.host.database.one_statement() as connection:
+        connection.execute(update(HostRow).values(send_failures=3))
+    with pytest.raises(KeyError), club.host.database.connection() as connection:
+        connection.execute(update(HostRow).values(send_failures=9))
+        raise KeyError
+    club.configure("")
+    assert club.host.agenda().send_failures == 3
+
+
+def test_a_restart_of_postgresql_between_two_transactions_is_no_trouble(tmp_path, postgres):
+    with closing(Club(tmp_path, postgres.new_database())) as club:
+        club.new("tiny")
+        postgres.restart()
+        assert "#BID 4" in club.reply("alice", "BID 4")
