@@ -90,7 +90,11 @@ class Sitting:
 
     @cached_property
     def step(self) -> StepRow | None:
-        return None if self.game.step_id is None else self.desk.session.get_one(StepRow, self.game.step_id)
+        # A step is flushed as it is made, so other changes need not be written out for this.
+        with self.desk.session.no_autoflush:
+            return (
+                None if self.game.step_id is None else self.desk.session.get_one(StepRow, self.game.step_id)
+            )
 
     @cached_property
     def position(self) -> Position:

@@ -10,7 +10,12 @@ from pbem.store.models import Fate, HoldRow, IncomingRow, KeyRow
 
 # Queries that every message needs are built once: building one takes longer than running it.
 FIRST_UNREAD = select(func.min(IncomingRow.arrived)).where(IncomingRow.fate == Fate.PENDING)
-_SAME = select(IncomingRow.id).where(IncomingRow.identity == bindparam("identity")).limit(2)
+_SAME = (
+    select(IncomingRow.id)
+    .where(IncomingRow.identity == bindparam("identity"))
+    .limit(2)
+    .execution_options(autoflush=False)
+)
 _KEYS = select(KeyRow).where(KeyRow.token.in_(bindparam("tokens")))
 _TYPED = (
     select(IncomingRow.typed)

@@ -37,6 +37,11 @@ _SHORT_OF_NOTICE = select(OutgoingRow.sent_at).where(
     OutgoingRow.notice_by.is_not(None),
     OutgoingRow.delivery != Delivery.VOID,
 )
+_ANSWERS = select(func.count(), func.min(OutgoingRow.created_at)).where(
+    OutgoingRow.allowance == bindparam("allowance"), OutgoingRow.created_at > bindparam("since")
+)
+_ANSWERS_TO_ADDRESS = _ANSWERS.where(OutgoingRow.recipient == bindparam("recipient"))
+_ANSWERS_TO_SEAT = _ANSWERS_TO_ADDRESS.where(OutgoingRow.seat_id == bindparam("seat"))
 _CHANGE = update(_TABLE).where(_TABLE.c.id.in_(bindparam("ids")))
 
 
@@ -56,13 +61,11 @@ def answers_since(
     seat_id: int | None = None,
 ) -> tuple[int, datetime | None]:
     """How many answers have counted against this allowance, and when the first of them was written."""
-    query = select(func.count(), func.min(OutgoingRow.created_at))
-    query = query.where(OutgoingRow.allowance == allowance, OutgoingRow.created_at > since)
+    query = _ANSWERS
     if recipient is not None:
-        query = query.where(OutgoingRow.recipient == recipient)
-    if seat_id is not None:
-        query = query.where(OutgoingRow.seat_id == seat_id)
-    count, first = session.execute(query).one()
+        query = _ANSWERS_TO_ADDRESS if seat_id is None else _ANSWERS_TO_SEAT
+    values = {"allowance": allowance, "since": since, "recipient": recipient, "seat": seat_id}
+    count, first = session.execute(query, values).one()
     return count, first
 
 
