@@ -6,6 +6,7 @@ from pbem.host.forming import start_game
 from pbem.host.press import announce, send
 from tests.support.clients import CLIENTS
 from tests.support.club import MODERATOR, address_of, plain_mail
+from tests.support.moderating import run
 
 
 @pytest.fixture
@@ -224,3 +225,14 @@ def test_a_misaddressed_line_lists_only_those_who_can_be_written_to(club):
         start_game(sitting, vouch=True)
     club.tick()
     assert "Choose from bob, ALL or MODERATOR." in club.reply("alice", "SAY nobody: hello")
+
+
+def test_held_anonymous_press_is_neither_shown_to_the_moderator_nor_sent_on_their_word(bids):
+    bids.reply("alice", "ANON bob: Boo.", "Alice")
+    assert "No mail is waiting" in run(bids, "mail", "list")
+    bids.send("carol", plain_mail("carol", "BID 3\nANON bob: Psst."))
+    assert "has been carried out" in run(bids, "mail", "retry", "2")
+    bids.tick()
+    assert (bids.orders("carol"), bids.mail_to("bob", "press")) == (["BID 3"], [])
+    bids.reply("carol", "RELAY")
+    assert "Psst." in bids.last("bob", "press")

@@ -106,6 +106,7 @@ def test_a_signature_does_not_go_out_as_story_beside_anonymous_press(quest):
     before = len(quest.mail_to("bob"))
     assert "could give you away" in quest.reply("alice", "ANON bob: Mind your back.", *PHONE)
     assert [mail.subject for mail in quest.mail_to("bob")[before:]] == [quest.last("bob", "press").subject]
+    assert "No mail is waiting" in quest.pbem("mail", "list").out
 
 
 def test_auto_responders_that_never_repeat_themselves_stop_trading_story(club):

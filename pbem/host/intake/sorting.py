@@ -21,6 +21,7 @@ from pbem.host.commands import (
     Say,
     Unsubscribe,
 )
+from pbem.host.intake.holds import PRESS_IN_DOUBT, SIGNED
 from pbem.host.intake.trust import (
     FOR_THE_OPEN_TURN,
     Objection,
@@ -36,6 +37,7 @@ from pbem.host.notices.answers import (
     ListInQuote,
     NothingHeld,
     OnlyChecked,
+    PressAwaitsWriter,
     PressInDoubt,
     PressNamesSender,
     PressWouldWait,
@@ -45,7 +47,6 @@ from pbem.host.notices.answers import (
 from pbem.store import inbox
 from pbem.store.models import HoldRow, Purpose
 
-PRESS_IN_DOUBT, SIGNED = "press", "signed"
 _GUARDS = {Confirm: Guard.ASK, Apply: Guard.APPLY, Relay: Guard.RELAY}
 
 
@@ -204,6 +205,9 @@ def _admit(
     for written in reading.written:
         if proof_needed(written.order) > proof:
             held.append(written.lines)
+        elif visit.on_moderators_word and _is_unnamed(visit, written):
+            visit.hold(SIGNED, written.lines, batch.press_id)
+            visit.remarks.append(PressAwaitsWriter(getattr(written.order, "text", "")))
         elif not may_be_signed and _looks_signed(visit, written):
             visit.hold(SIGNED, written.lines, batch.press_id)
             visit.remarks.append(PressNamesSender(getattr(written.order, "text", "")))

@@ -8,6 +8,7 @@ from pbem.engine.commands import Check
 from pbem.engine.orders import Order, Story
 from pbem.host import timing
 from pbem.host.commands import HostCommand, Proof
+from pbem.host.intake import holds
 from pbem.host.intake.visit import Visit
 from pbem.mail.incoming import dmarc_verdict
 from pbem.store import games
@@ -26,7 +27,7 @@ class Objection(StrEnum):
     OUT_OF_ORDER = "out of order"
     IN_QUOTE = "in quote"
     ECHO = "echo"
-    BESIDE_ANON = "beside anon"
+    BESIDE_ANON = holds.BESIDE_ANON
 
 
 _PROVES = {Objection.NO_KEY: Proof.ADDRESS, Objection.DMARC: Proof.ADDRESS, Objection.OLD_ASK: Proof.ANY_KEY}

@@ -44,6 +44,8 @@ class Visit:
     doubtful: Sequence[str] = ()
     vouched: HoldRow | None = None
     """Earlier lines that this mail confirms by other means than CONFIRM."""
+    on_moderators_word: bool = False
+    """It is the moderator who vouches for them, and not their writer."""
     released: bool = False
     """It has released held lines, which no forger or automatic reply can do."""
     allowance: post.Allowance = post.Allowance.KEYED

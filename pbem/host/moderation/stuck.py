@@ -8,11 +8,11 @@ from typing import Any, Literal
 from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
+from pbem.host.intake.holds import PRIVATE
 from pbem.store.models import Delivery, Fate, GameRow, GameState, HoldRow, IncomingRow, OutgoingRow, SeatRow
 
 OUTGOING = "out"
 """Before the number of a message that we sent."""
-_PRESS_IN_DOUBT = "press"
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def releasable_holds() -> Select[Any]:
         HoldRow.incoming_id.is_not(None),
         HoldRow.seat_id.is_not(None),
         HoldRow.press_id.is_(None),
-        HoldRow.reason != _PRESS_IN_DOUBT,
+        HoldRow.reason.not_in(PRIVATE),
     )
 
 

@@ -108,15 +108,14 @@ def _release(sitting: Sitting, actor: str, row: IncomingRow) -> str:
         return "receipt"
     sitting.desk.audit(sitting.game, actor, f"released held mail of {seat.name}")
     disclose(sitting, "released held mail of", seat)
-    held_again = False
     for hold in holds:
         arrival = Arrival(sitting.desk, row)
         visit = Visit(sitting, seat, [], row.arrived, sitting.desk.now, arrival, vouched=hold)
+        visit.on_moderators_word = True
         visit.remarks.append(said.ReleasedByModerator())
         seat.last_said, seat.echoes = None, 0
         take_lines(visit)
-        held_again |= bool(visit.holds)
-    return "held" if held_again else "applied"
+    return "held" if _holds(sitting.desk, row) else "applied"
 
 
 def _send_again(desk: Desk, sitting: Sitting | None, row: OutgoingRow) -> None:

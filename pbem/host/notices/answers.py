@@ -31,6 +31,10 @@ class PressWouldWait(Answer):
     suspects: tuple[str, ...]
 
 
+class PressAwaitsWriter(Answer):
+    text: str
+
+
 class PressNamesSender(Answer):
     text: str
 
