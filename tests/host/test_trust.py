@@ -4,9 +4,11 @@ from datetime import timedelta
 
 import pytest
 
+from pbem.mail.transport import Deferred
 from pbem.store.models import Fate, IncomingRow
 from tests.support.clients import write_forward, write_reply
 from tests.support.club import MODERATOR, MONDAY, Sent, address_of, plain_mail
+from tests.support.faults.wired import bids as played
 
 
 @pytest.fixture
@@ -14,6 +16,18 @@ def bids(club):
     club.new("tiny")
     club.reply("alice", "BID 1")
     return club
+
+
+def bounce_of(report, number=0):
+    return (
+        "From: MAILER-DAEMON@example.org\nTo: games@example.org\nSubject: Undelivered\n"
+        f"Message-ID: <{number}@example.org>\n"
+        'Content-Type: multipart/report; report-type=delivery-status; boundary="b"\n\n'
+        "--b\nContent-Type: message/delivery-status\n\nReporting-MTA: dns; example.org\n\n"
+        "Final-Recipient: rfc822; bob@example.org\nAction: failed\nStatus: 5.1.1\n"
+        "Diagnostic-Code: smtp; 550 no such user\n\n--b\n"
+        f"Content-Type: message/rfc822\n\n{report}\n--b--\n"
+    ).encode()
 
 
 def with_header(raw, header):
@@ -277,15 +291,7 @@ def test_mail_that_is_not_for_the_game_is_neither_kept_nor_answered(bids):
 def test_a_bounce_is_tied_to_its_message_and_told_to_the_moderator_once(bids):
     report = bids.last("bob").raw.decode().replace("\r\n", "\n")
     for number in range(2):
-        bids.drop(
-            "From: MAILER-DAEMON@example.org\nTo: games@example.org\nSubject: Undelivered\n"
-            f"Message-ID: <{number}@example.org>\n"
-            'Content-Type: multipart/report; report-type=delivery-status; boundary="b"\n\n'
-            "--b\nContent-Type: message/delivery-status\n\nReporting-MTA: dns; example.org\n\n"
-            "Final-Recipient: rfc822; bob@example.org\nAction: failed\nStatus: 5.1.1\n"
-            f"Diagnostic-Code: smtp; 550 no such user\n\n--b\n"
-            f"Content-Type: message/rfc822\n\n{report}\n--b--\n".encode()
-        )
+        bids.drop(bounce_of(report, number))
     (told,) = bids.tick()
     assert (told.to, "Mail to bob cannot be delivered" in told) == (MODERATOR, True)
     assert "no such user" in bids.seat("bob").bounce
@@ -354,3 +360,30 @@ def test_an_answer_without_the_word_that_was_asked_for_says_so(bids):
     assert "again with CONFIRM" in bids.reply("alice", "Yes, please", to=held)
     assert "again with CONFIRM" in bids.reply("alice", "Yes", to=bids.reply("alice", "RESIGN"))
     assert "would first be held" in bids.send("alice", plain_mail("alice", "BID 2\nCHECK"))
+
+
+def test_a_bounce_of_a_report_that_was_never_marked_as_sent_holds_no_turn_up(bids, monkeypatch):
+    send = bids.host.sender.send
+
+    def taken_before_the_line_broke(sender, recipient, raw):
+        if recipient != address_of("bob"):
+            return send(sender, recipient, raw)
+        bids.drop(bounce_of(raw.decode()))
+        raise Deferred("The line broke.", everyone=True)
+
+    with monkeypatch.context() as breaking:
+        breaking.setattr(bids.host.sender, "send", taken_before_the_line_broke)
+        bids.to_deadline()
+    bids.tick(minutes=1)
+    bids.to_deadline()
+    assert bids.row().turn == 2
+
+
+def test_a_turn_waits_for_a_player_who_was_asked_too_late_which_game_they_meant(bids):
+    bids.new("tiny", name="autumn")
+    bids.clock.now = bids.row().deadline - timedelta(hours=1)
+    bids.drop(plain_mail("alice", "BID 5", date=bids.clock.now))
+    bids.tick(hours=2)
+    bids.reply("alice", "autumn", to=bids.last("alice", "Which game?"))
+    bids.tick(hours=6)
+    assert played(bids) == {"alice": 5}

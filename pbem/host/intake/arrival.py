@@ -64,7 +64,10 @@ class Arrival:
     @cached_property
     def parents(self) -> list[OutgoingRow]:
         """Our own mails in its thread, the nearest first."""
-        ids = self.envelope.parents[:_MOST_PARENTS]
+        return self.ours_among(self.envelope.parents[:_MOST_PARENTS])
+
+    def ours_among(self, ids: Sequence[str]) -> list[OutgoingRow]:
+        """In the order of these Message-IDs."""
         return sorted(outbox.sent_as(self.desk.session, ids), key=lambda row: ids.index(row.message_id))
 
     def answered(self, seat: SeatRow | None, key: KeyRow | None) -> OutgoingRow | None:

@@ -16,7 +16,7 @@ def from_mail_system(arrival: Arrival) -> bool:
     if arrival.envelope.kind is not Kind.BOUNCE:
         return False
     desk, bounce = arrival.desk, read_bounce(arrival.row.raw)
-    named = [*outbox.sent_as(desk.session, bounce.message_ids[:20]), *arrival.parents]
+    named = [*arrival.ours_among(bounce.message_ids), *arrival.parents]
     cause = named[0] if named else None
     if cause is None and not bounce.message_ids:
         cause = outbox.last_sent_to(desk.session, bounce.addresses[:20], desk.now - _MEMORY)
@@ -26,6 +26,9 @@ def from_mail_system(arrival: Arrival) -> bool:
     if cause.game_id:
         note_undeliverable(desk.sit(cause.game_id), cause, reason)
     cause.delivery, cause.trouble = Delivery.BOUNCED, reason
+    if cause.sent_at is None:
+        # A crash or a broken line hid that it had left. Its deadline would wait for it for ever.
+        cause.notice_by = None
     # A bounce quotes the report, which is kept once already.
     arrival.row.raw, arrival.row.game_id, arrival.row.seat_id = b"", cause.game_id, cause.seat_id
     return arrival.settle(Fate.TAKEN, "bounce")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pbem.engine.words import fold_name
-from pbem.host import keys, post
+from pbem.host import keys, post, timing
 from pbem.host.intake import allowances
 from pbem.host.intake.arrival import Arrival
 from pbem.host.intake.grave import confirm_new_address
@@ -147,9 +147,9 @@ def _ask_which(arrival: Arrival, seats: Sequence[tuple[SeatRow, GameRow]], first
     desk, sender = arrival.desk, arrival.row.sender
     if first is arrival.row:
         first.typed = "\n".join(arrival.with_subject(arrival.reply().typed))
+    claims = [_claim(arrival, entry) for entry in sorted(seats, key=lambda entry: entry[1].id)]
     if allowances.free_at(desk, post.Allowance.KEYLESS, sender):
-        for entry in sorted(seats, key=lambda entry: entry[1].id):
-            claim = _claim(arrival, entry)
+        for claim in claims:
             claim.sitting.remark(
                 claim.seat, Unanswered(claim.sitting.show(first.arrived, claim.seat), False, ())
             )
@@ -161,5 +161,10 @@ def _ask_which(arrival: Arrival, seats: Sequence[tuple[SeatRow, GameRow]], first
     ]
     answering = post.Answering(arrival.envelope.message_id, post.Allowance.KEYLESS)
     key = keys.issue(desk, None, None, Purpose.WHICH, first.id, sender)
-    post.to_address(desk, None, sender, post.note(None, "which game?", remarks, answering, key=key))
+    asked = post.to_address(desk, None, sender, post.note(None, "which game?", remarks, answering, key=key))
+    desk.session.flush()
+    for claim in claims if first is arrival.row and (lines or arrival.unreadable) else ():
+        # The lines may be for any of these games, so each waits if the question leaves too late.
+        if claim.seat.ask_id and timing.is_on_time(claim.sitting, claim.seat, first.arrived):
+            claim.seat.late_answer_id = asked.id
     return arrival.settle(Fate.TAKEN, "asked for which game")
