@@ -41,9 +41,9 @@ def export_name(sitting: Sitting) -> str:
 
 def export_game(sitting: Sitting, path: Path, actor: str) -> None:
     """The host's secret stays behind: a key is known by its stored row, in any home."""
-    desk = sitting.desk
-    desk.audit(sitting.game, actor, "exported the game")
-    disclose(sitting, "exported the game, with its seed and all its secrets", before_start=True)
+    desk, act = sitting.desk, "exported the game, with its seed and all its secrets"
+    desk.audit(sitting.game, actor, act)
+    disclose(sitting, act, before_start=True)
     desk.session.flush()
     with scratch() as folder:
         with closing(open_file(folder / DATA)) as copy, copy.connection() as writer:

@@ -23,7 +23,11 @@ from pbem.store.models import AuditRow, Delivery, GameState, KeyRow, OutgoingRow
 
 _OUTLIVE_THE_TURN = ("press", "invitation", "alert", "answer")
 """Kinds of mail that say nothing of a turn's result."""
-_DISCLOSED = ("looked at", "previewed", "edited", "entered orders", "handed the seat", "released held")
+_DISCLOSED = (
+    *("looked at", "previewed", "edited", "exported"),
+    *("entered orders", "handed the seat", "changed the address", "released held"),
+)
+"""How the log's entries begin for every act that `disclose` is called for."""
 
 
 def rollback(sitting: Sitting, actor: str, reopen: bool = False) -> list[Notice]:
@@ -116,10 +120,15 @@ def _void_mail(sitting: Sitting, turn: StepRow, turn_before: StepRow) -> set[str
     acts = select(AuditRow).where(AuditRow.game_id == sitting.game.id, AuditRow.at >= turn_before.at)
     for act in session.scalars(acts.order_by(AuditRow.id)).all():
         for seat_id, at in written.items():
-            if act.action.startswith(_DISCLOSED) and act.at <= at:
+            if _was_disclosed(act) and act.at <= at:
                 disclosure = Disclosure(act.action, None, turn.turn + (act.at > turn.at))
                 sitting.remark(sitting.seat_by_id(seat_id), disclosure)
     return {sitting.seat_by_id(seat_id).name for seat_id in written}
+
+
+def _was_disclosed(act: AuditRow) -> bool:
+    by_its_player = act.action == f"changed the address of {act.actor}"
+    return act.action.startswith(_DISCLOSED) and not by_its_player
 
 
 def _void_keys(sitting: Sitting, turn: StepRow) -> None:

@@ -79,13 +79,16 @@ def test_reopened_orders_can_be_changed(bidding, commands):
 
 def test_a_report_that_never_left_is_voided_and_its_disclosure_is_not(bidding):
     bids(bidding, alice=4)
-    for command in (("resolve", "--dry-run"), ("resolve",), ("rollback",)):
+    run(bidding, "address", "spring", "alice", "ally@example.org")
+    bidding.tick()
+    for command in (("export",), ("resolve", "--dry-run"), ("resolve",), ("rollback",)):
         run(bidding, *command, "spring")
     assert {mail.subject for mail in bidding.tick()} == {"spring: turn 1 rolled back"}
     run(bidding, "resolve", "spring")
     bidding.tick()
     assert "alice won the prize" in bidding.last("bob")
-    assert "dry run" in bidding.last("bob")
+    for act in ("dry run", "exported the game, with its seed", "changed the address of alice"):
+        assert act in bidding.last("bob")
 
 
 def test_prose_joins_departures_and_later_orders_come_back_after_the_rerun(club):
