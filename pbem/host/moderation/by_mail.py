@@ -145,6 +145,8 @@ def _run(mail: Correspondence, found: Sequence[Call | Slip], confirmed: bool = F
 
 
 def _run_one(mail: Correspondence, call: Call) -> Sequence[Notice]:
+    if mail.forces_turn and (call.control.grave or call.control.of_turn or call.control.name == "pause"):
+        return [said.NotDone("This would come before that turn; send it again once the turn has run.")]
     if call.control.name == "moderator" and call.values["email"] not in (mail.sender, "bot"):
         # A slip in the address would otherwise lock the moderator out.
         _ask(mail, [call], "new moderator", str(call.values["email"]))
@@ -154,6 +156,7 @@ def _run_one(mail: Correspondence, call: Call) -> Sequence[Notice]:
     if call.control.once and mail.desk.session.scalar(marks):
         return [said.DoneAlready()]
     remarks = carry_out(mail.desk, mail.game_id, call, BY_MAIL)
+    mail.forces_turn |= isinstance(remarks[0], said.TurnWillRun)
     if call.control.once and not isinstance(remarks[0], said.NotDone):
         _keep(mail, _DONE, [mark]).open = False
     return remarks

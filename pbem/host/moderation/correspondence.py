@@ -34,6 +34,8 @@ class Correspondence:
     def __init__(self, arrival: Arrival, game_id: int, key: KeyRow | None) -> None:
         self.arrival, self.desk, self.game_id, self.key = arrival, arrival.desk, game_id, key
         self.sender = arrival.row.sender
+        self.forces_turn = False
+        """It has asked for the open turn, which runs only after all its commands."""
 
     @property
     def sitting(self) -> Sitting:

@@ -207,3 +207,11 @@ def test_a_game_whose_mail_is_held_can_be_resumed_by_mail_after_a_confirmation(b
         sitting.game.state, sitting.game.outbox_held = "paused", True
     assert "held mail is released" in confirmed(bidding, "resume")
     assert bidding.mail_to("alice", "resumed")
+
+
+@pytest.mark.parametrize("command", ["end", "pause"])
+def test_a_command_below_resolve_does_not_overtake_the_turn(bidding, command):
+    bids(bidding, alice=4)
+    answer = confirmed(bidding, "resolve", command)
+    assert (bidding.row().turn, bidding.row().state) == (1, "running")
+    assert "would come before that turn" in answer
