@@ -19,7 +19,7 @@ from pbem.host.wiring import Host
 from pbem.mail.transport import Fetched, header_block
 from pbem.reports.turn_mail import Receipt, Report
 from pbem.store import inbox
-from pbem.store.models import GameState, IncomingRow, SeatRow
+from pbem.store.models import GameState, HostRow, IncomingRow, SeatRow
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,9 @@ def deliver(host: Host, raw: bytes) -> str:
         raise Refused("The message is empty; give a file that holds one mail, or send one to standard input.")
     whole = len(raw) <= host.config.limits.message_bytes
     message = Fetched(raw if whole else header_block(raw), host.clock(), len(raw), whole, "delivered", "")
-    with host.database.exclusive("mailbox"), host.database.writing() as session:
+    # Not under the mailbox's lock: while this waited for that, a daemon could run the turn without it.
+    with host.database.writing() as session:
+        session.get_one(HostRow, 1, with_for_update=True)
         rows = fetching.store(host, session, [message])
     if not rows:
         return f"ignored (a duplicate, or neither addressed to {host.config.mail.address} nor a reply to its mail)"
@@ -51,8 +53,10 @@ def submit(sitting: Sitting, seat: SeatRow, text: str, actor: str) -> Receipt:
     need_play(sitting)
     if sitting.game.frozen:
         raise Refused(f"The orders of {sitting.game.name} are frozen by a rollback; reopen them first.")
-    fetched_at = sitting.desk.host_row.fetched_at
-    visit = Visit(sitting, seat, text.split("\n"), sitting.desk.now, fetched_at or sitting.desk.now)
+    host_row, now = sitting.desk.host_row, sitting.desk.now
+    # A last move runs its turn at once only if the mailbox has just been read: another's may be waiting there.
+    stored_at = now if host_row.fetch_trouble else host_row.fetched_at or now
+    visit = Visit(sitting, seat, text.split("\n"), now, stored_at)
     if not visit.playing:
         raise Refused(f"{seat.name} is not playing in {sitting.game.name}, so no orders can be entered.")
     visit.remarks.append(EnteredByModerator())
@@ -85,7 +89,7 @@ def resolve_now(host: Host, game: str, actor: str, fetch: bool = True) -> Resolv
     with looking(host) as desk:
         cutoff, sitting = desk.now, desk.sit(game)
         need_play(sitting)
-        game_id, turn = sitting.game.id, sitting.game.turn + 1
+        game_id, turn, attempt = sitting.game.id, sitting.game.turn + 1, sitting.game.attempt
     if trouble := read_mail(host, may_fetch=fetch)[1]:
         raise Refused(
             f"{trouble} The turn was not resolved; --no-fetch resolves it without reading the mailbox."
@@ -93,6 +97,8 @@ def resolve_now(host: Host, game: str, actor: str, fetch: bool = True) -> Resolv
     try:
         with working(host) as desk:
             sitting = desk.sit(game_id)
+            if sitting.game.attempt != attempt:
+                raise Refused("A turn has just been rolled back, so none was resolved; see `pbem status`.")
             if sitting.game.turn >= turn or sitting.game.state == GameState.ENDED:
                 return Resolved(turn, sitting.game.state == GameState.ENDED, by_itself=True)
             if inbox.any_pending(desk.session, cutoff):
