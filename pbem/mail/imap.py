@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pbem.mail.account import Account
 from pbem.mail.connection import line_trouble, server_name
-from pbem.mail.imap_position import Position
+from pbem.mail.imap_position import CLOCK_SLACK, Position
 from pbem.mail.imap_session import (
     BROKEN,
     Client,
@@ -30,9 +30,6 @@ from pbem.mail.transport import (
     MailTrouble,
     header_block,
 )
-
-# By how many seconds the server's clock may be behind ours at first contact.
-_CLOCK_SLACK = 300
 
 # A batch, and the position that it leaves its folder in.
 _Step = tuple[list[Fetched], Position]
@@ -128,7 +125,7 @@ class ImapMailbox:
         latest = client.search(["UID", f"{max(1, uid - 20)}:*"]) if state.messages else []
         # The server's clock may be slow. Start early, but after whatever the folder holds already.
         arrivals = [int(each.arrived.timestamp()) + 1 for each in _list(client, latest)]
-        since = min(now, max([now - _CLOCK_SLACK, *arrivals]))
+        since = min(now, max([now - CLOCK_SLACK, *arrivals]))
         return Position(
             owner=self._owner, validity=state.validity, uid=uid, first_contact=since, last_arrival=since
         )

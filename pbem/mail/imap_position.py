@@ -6,6 +6,8 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 # Mail is not always numbered in order of arrival, for instance when it is moved between folders.
 REREAD_MARGIN = 2 * 24 * 3600
+# By how many seconds the server's clock may be behind ours at first contact.
+CLOCK_SLACK = 300
 
 
 class Position(BaseModel):
@@ -30,6 +32,12 @@ class Position(BaseModel):
             return cls.model_validate_json(cursor or "")
         except ValidationError:
             return None
+
+    @classmethod
+    def since(cls, moment: int) -> Self:
+        """For a folder that has never been read. It fits no account, so reading starts by that time."""
+        start = moment - CLOCK_SLACK
+        return cls(owner="", validity=0, uid=0, first_contact=start, last_arrival=start)
 
     @property
     def cursor(self) -> str:

@@ -18,6 +18,7 @@ from pbem.host.files.toml import parse_toml, validate
 from pbem.host.keeping.archive import DATA, Format, place_for, read_archive, scratch, write_archive
 from pbem.host.keeping.arriving import hold_game
 from pbem.host.wiring import Host
+from pbem.mail.imap_position import Position
 from pbem.store import games, schema
 from pbem.store.database import Database, create_private
 from pbem.store.models import AuditRow, GameRow, HostRow, OutgoingRow
@@ -54,7 +55,7 @@ def restore(home: Path, path: Path, actor: str, database_url: str | None = None)
     with read_archive(path, Format.BACKUP) as archive:
         theirs = archive.config and decode_text(archive.config, f"The {FILE_NAME} in {path}")
         text, config = _settings(home, theirs or None, database_url)
-        count, held = _make_ready(archive.database, now, actor)
+        count, held = _make_ready(archive.database, config, now, actor)
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
         with closing(Database(config.database.url, home)) as target:
             _fill(target, archive.database, now)
@@ -106,7 +107,7 @@ def _with_database(text: str, url: str) -> str:
     return changed
 
 
-def _make_ready(copy: Database, now: datetime, actor: str) -> tuple[int, tuple[str, ...]]:
+def _make_ready(copy: Database, config: Config, now: datetime, actor: str) -> tuple[int, tuple[str, ...]]:
     """The mailbox's cursors stay as they were, so all that arrived after the backup is fetched again."""
     with copy.writing() as session:
         row = session.get(HostRow, 1)
@@ -119,6 +120,10 @@ def _make_ready(copy: Database, now: datetime, actor: str) -> tuple[int, tuple[s
             .values(claimed_by=None, claimed_until=None)
         )
         found = games.all_games(session)
+        if config.imap and found and not row.cursors:
+            # First contact would start from now, past the replies to what the old home went on to send.
+            began = min(game.created_at for game in found)
+            row.cursors = {config.imap.folder: Position.since(int(began.timestamp())).cursor}
         for game in found:
             hold_game(session, game, "restored")
             session.add(AuditRow(game_id=game.id, at=now, actor=actor, action="restored it from a backup"))

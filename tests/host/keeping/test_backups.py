@@ -1,18 +1,24 @@
 import shutil
 import sqlite3
 import threading
+import time
 import zipfile
 from contextlib import closing
+from unittest import mock
 
 import pytest
 from sqlalchemy import delete, func, select
 
 from pbem.host.config import read_config
+from pbem.host.files.players import Entrant
+from pbem.host.forming import new_game, start_game
 from pbem.host.keeping.backups import back_up
+from pbem.host.organizing.variants import load_variant
 from pbem.host.transactions import working
 from pbem.host.wiring import open_host
 from pbem.store.models import AuditRow, OutgoingRow
 from tests.support.club import Club
+from tests.support.faults.wired import WiredClub
 from tests.support.keeping import busy_game, contents, pbem_at, refusal, resume
 
 
@@ -186,3 +192,21 @@ def test_a_bad_file_is_refused_with_its_cause_and_nothing_is_made(backup, tmp_pa
     spoil(backup)
     assert cause in refusal(pbem_at(tmp_path / "new", "restore", backup))
     assert not (tmp_path / "new").exists()
+
+
+@pytest.mark.parametrize("read_before", [True, False])
+def test_orders_that_reached_imap_after_the_backup_are_fetched_again(servers, tmp_path, read_before):
+    with closing(WiredClub(tmp_path / "old", None, servers)) as old:
+        with working(old.host) as desk:
+            entrants = [Entrant(name, f"{name}@example.org") for name in ("alice", "bob")]
+            start_game(new_game(desk, "spring", load_variant("tiny", None), entrants), vouch=True)
+        if read_before:
+            old.tick()
+        back_up(old.host, tmp_path / "b.zip", "terminal")
+        old.tick()
+        old.reply("alice", "BID 3")
+    with closing(WiredClub(tmp_path / "new", None, servers)) as new:
+        assert new.pbem("restore", tmp_path / "b.zip").status == 0
+        with mock.patch("pbem.mail.imap.time", time=lambda: time.time() + 3600):
+            new.tick()
+        assert new.orders("alice") == ["BID 3"]
