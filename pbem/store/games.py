@@ -39,6 +39,11 @@ def locked_game(session: Session, game_id: int, skip_locked: bool = False) -> Ga
     return session.scalar(_LOCKED[skip_locked], {"game": game_id})
 
 
+def lock_all(session: Session) -> None:
+    """In the order of their ids, as everyone must who locks several."""
+    session.execute(select(GameRow.id).order_by(GameRow.id).with_for_update(key_share=True))
+
+
 def all_games(session: Session) -> Sequence[GameRow]:
     return session.scalars(select(GameRow).order_by(GameRow.folded)).all()
 

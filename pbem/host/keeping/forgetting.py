@@ -46,6 +46,8 @@ def forget_everywhere(host: Host, address: str, actor: str) -> tuple[Forgotten, 
     # Others' unread mail may quote the address, and must be carried out before it is touched.
     read_mail(host, may_fetch=False)
     with host.database.exclusive("mailbox"), working(host) as desk:
+        # Any game's text may be rewritten, which must not undo what a turn does to it meanwhile.
+        games.lock_all(desk.session)
         forgotten = forget(desk, None, address, actor)
     return forgotten, wipe_traces(host.database)
 

@@ -1,14 +1,17 @@
 import base64
 import re
 import zlib
+from contextlib import closing
 from email import message_from_bytes, policy
 
 import pytest
 
 from pbem.host.alerts import note_undeliverable
+from pbem.host.keeping import forgetting
+from pbem.host.transactions import working
 from pbem.store.erasing import Mention
 from pbem.store.models import ApplicantRow, HostRow, IncomingRow, OutgoingRow
-from tests.support.club import MODERATOR, plain_mail
+from tests.support.club import MODERATOR, Club, plain_mail
 from tests.support.keeping import busy_game, contents, refusal
 from tests.support.lobby import open_game, players, take_places, write
 
@@ -123,3 +126,17 @@ def test_an_address_typed_into_the_record_stays_there_and_that_is_said(club):
 )
 def test_only_the_address_itself_is_erased(text, is_bob):
     assert Mention(BOB).is_in({"in": [text]}) == is_bob
+
+
+def test_no_turn_can_run_in_any_game_while_its_text_is_rewritten(postgres, tmp_path, monkeypatch):
+    with closing(Club(tmp_path / "home", postgres.new_database())) as club:
+        club.new("tiny", ("alice", "carol"))
+        game_id, free = club.row().id, []
+
+        def another_host(*_):
+            with working(club.host) as desk:
+                free.append(desk.try_to_sit(game_id, skip_locked=True) is not None)
+
+        monkeypatch.setattr(forgetting, "erase_from_text", another_host)
+        forgetting.forget_everywhere(club.host, BOB, "terminal")
+    assert free == [False]
