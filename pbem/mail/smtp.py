@@ -18,7 +18,7 @@ from pbem.mail.connection import (
     tls_context,
 )
 from pbem.mail.credentials import read_secret
-from pbem.mail.transport import Deferred, MailTrouble, Rejected
+from pbem.mail.transport import HIDDEN_ADDRESS, Deferred, MailTrouble, Rejected
 
 # Servers give these as 5xx answers to a recipient or a message, though they are about the account.
 _OVER_QUOTA = re.compile(
@@ -171,13 +171,15 @@ class SmtpSender:
         """What a refusal of the recipient or of the message means."""
         answer = f"{code} {text}"
         words = re.sub(r"\S*@\S*", "", text)  # An address such as ratelimit@example.org proves nothing.
+        # Trouble with the account is told to the moderators of all games, so it names no player.
+        unnamed = re.sub(rf"<?{re.escape(recipient)}>?", HIDDEN_ADDRESS, answer, flags=re.IGNORECASE)
         if code == _CLOSING or code < 400:
-            return self._unavailable(answer)
+            return self._unavailable(unnamed)
         if not _ABOUT_THIS_MESSAGE.search(words):
             if _OVER_QUOTA.search(words):
-                return self._unavailable(answer)
+                return self._unavailable(unnamed)
             if code in _LOG_IN_FIRST or _ACCOUNT_REFUSED.search(words):
-                return self._account_refused(answer) if code >= 500 else self._unavailable(answer)
+                return self._account_refused(unnamed) if code >= 500 else self._unavailable(unnamed)
         if code < 500:
             return Deferred(
                 f"The {self._server} put off the mail to {recipient} ({answer}); it can be retried."

@@ -158,7 +158,9 @@ def test_a_refusal_says_whether_and_for_whom_to_retry(servers, sender, at, code,
     with pytest.raises(MailTrouble) as caught:
         sender.send(HOST, ANN, letter("refused"))
     trouble = caught.value
-    assert f"{code} {text}" in str(trouble)
+    # Trouble with the account is told to the moderators of all games, so it must name no player.
+    shown = text.replace(f"<{ANN}>", "(address hidden)") if meaning in ("nobody", "person") else text
+    assert f"{code} {shown}" in str(trouble)
     assert (type(trouble), getattr(trouble, "everyone", None), trouble.needs_person) == {
         "later": (Deferred, False, False),
         "never": (Rejected, None, False),
