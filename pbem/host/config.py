@@ -8,19 +8,12 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validat
 from pbem.errors import Refused
 from pbem.host.files.people import read_address
 from pbem.host.files.toml import read_toml, validate
+from pbem.host.files.validation import as_validator
 from pbem.mail.account import Account
 
 FILE_NAME = "pbem.toml"
 
-
-def _address(text: str) -> str:
-    try:
-        return read_address(text)
-    except Refused as refused:
-        raise ValueError(str(refused)) from None
-
-
-Address = Annotated[str, AfterValidator(_address)]
+Address = Annotated[str, AfterValidator(as_validator(read_address))]
 Positive = Annotated[int, Field(ge=1)]
 
 

@@ -5,32 +5,26 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer
 
-from pbem.errors import Refused
 from pbem.host.calendar.durations import read_duration, show_duration
 from pbem.host.calendar.schedule import read_schedule
 from pbem.host.calendar.zones import find_zone
+from pbem.host.files.validation import as_validator
 
 
+@as_validator
 def _duration(value: object) -> timedelta:
-    try:
-        return value if isinstance(value, timedelta) else read_duration(str(value))
-    except Refused as refused:
-        raise ValueError(str(refused)) from None
+    return value if isinstance(value, timedelta) else read_duration(str(value))
 
 
+@as_validator
 def _schedule(text: str) -> str:
-    try:
-        read_schedule(text)
-    except Refused as refused:
-        raise ValueError(str(refused)) from None
+    read_schedule(text)
     return text
 
 
+@as_validator
 def _zone(text: str) -> str:
-    try:
-        return find_zone(text).key
-    except Refused as refused:
-        raise ValueError(str(refused)) from None
+    return find_zone(text).key
 
 
 Duration = Annotated[timedelta, BeforeValidator(_duration), PlainSerializer(show_duration, when_used="json")]

@@ -1,7 +1,7 @@
 """Check a file's data against a pydantic model, and put the first fault in one sentence."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
@@ -13,6 +13,8 @@ from pbem.errors import Refused
 from pbem.host.files.shapes import alternatives, fields, inside, is_a, is_model, tables
 
 M = TypeVar("M", bound=BaseModel)
+_Given = TypeVar("_Given")
+_Read = TypeVar("_Read")
 KeyPath = tuple[str | int, ...]
 
 _EXPECTED = {
@@ -179,6 +181,18 @@ def _reason(fault: _Fault, faults: list[_Fault], model: type[BaseModel]) -> str:
     else:
         reason = f"is not valid: {fault.error['msg'].replace('Input should', 'it should')}"
     return f"{place or 'the file'} {reason}"
+
+
+def as_validator(read: Callable[[_Given], _Read]) -> Callable[[_Given], _Read]:
+    """Pydantic ties a refusal to its key only if it comes as a ValueError."""
+
+    def validator(value: _Given) -> _Read:
+        try:
+            return read(value)
+        except Refused as refused:
+            raise ValueError(str(refused)) from None
+
+    return validator
 
 
 def validate(model: type[M], data: Mapping[str, Any], name: str) -> M:
