@@ -10,9 +10,8 @@ from pbem.host import keys, post
 from pbem.host.commands import ANONYMOUS, EVERYONE, MODERATOR
 from pbem.host.policy import PressKind
 from pbem.host.sitting import Sitting
+from pbem.mail.transport import HIDDEN_ADDRESS
 from pbem.store.models import PressRow, Purpose, SeatRow
-
-_HIDDEN = "(address hidden)"
 
 
 def others(sitting: Sitting, seat: SeatRow | None) -> list[SeatRow]:
@@ -27,13 +26,13 @@ def addressees(sitting: Sitting, seat: SeatRow) -> dict[str, list[SeatRow]]:
     return {other.name: [other] for other in rest} | named | {EVERYONE: rest, MODERATOR: []}
 
 
-def without_addresses(sitting: Sitting, text: str) -> str:
+def without_contacts(sitting: Sitting, text: str) -> str:
     """A signature or a quoted header must not hand one player another's address, nor anyone a key."""
     if "@" not in text and "%40" not in text:
         return text
     text = keys.without_keys(text)
     addresses = tuple(seat.address for seat in sitting.seats if seat.address)
-    return _any_of(addresses).sub(_HIDDEN, text) if addresses else text
+    return _any_of(addresses).sub(HIDDEN_ADDRESS, text) if addresses else text
 
 
 @lru_cache(maxsize=64)
@@ -51,7 +50,7 @@ def names_its_writer(seat: SeatRow, sender_name: str, text: str) -> bool:
     words = f" {fold_name(' '.join(text.split()[-40:]))} "
     parts = sender_name.split()
     names = [fold_name(name) for name in (seat.name, sender_name, *parts[:1], *parts[-1:])]
-    return _HIDDEN in text or any(len(name) > 1 and f" {name} " in words for name in names)
+    return HIDDEN_ADDRESS in text or any(len(name) > 1 and f" {name} " in words for name in names)
 
 
 def send(sitting: Sitting, seat: SeatRow, to: Sequence[str], text: str, anonymous: bool) -> None:
@@ -159,6 +158,6 @@ def _body(
     is_answer: bool = False,
     for_moderator: bool = False,
 ) -> str:
-    text = without_addresses(sitting, text)
+    text = without_contacts(sitting, text)
     facts = {"signed": signed, "to": to, "text": text, "is_answer": is_answer, "for_moderator": for_moderator}
     return sitting.renderer.fragment("host/press.html", game=sitting.game.name, **facts)

@@ -57,7 +57,7 @@ def answer(visit: Visit, receipt: Receipt | None, reading: Reading) -> bool:
 
 def _unused(visit: Visit, receipt: Receipt | None) -> list[str]:
     if any(isinstance(remark, CannotRead) for remark in visit.remarks):
-        return [line for line in visit.without_addresses(visit.lines[:50]) if line.strip()]
+        return [line for line in visit.without_contacts(visit.lines[:50]) if line.strip()]
     unused = [line for hold in visit.holds for line in hold.lines if line.strip()]
     unused += [each.line for each in visit.remarks if isinstance(each, CommandRefused | ConfirmationAsked)]
     return unused + ([mistake.line for mistake in receipt.amendment.refused] if receipt else [])

@@ -1,12 +1,12 @@
 """One incoming message, and what has been found out about it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from pbem.engine.orders import Order
 from pbem.engine.words import fold_name
-from pbem.host import keys
+from pbem.host import keys, post
 from pbem.host.desk import Desk
 from pbem.host.notices.answers import Answer, CannotRead, TooLarge
 from pbem.mail.incoming import (
@@ -20,12 +20,23 @@ from pbem.mail.incoming import (
     read_reply,
 )
 from pbem.store import inbox, outbox
-from pbem.store.models import Fate, IncomingRow, KeyRow, OutgoingRow, SeatRow
+from pbem.store.models import Fate, GameRow, IncomingRow, KeyRow, OutgoingRow, SeatRow
 
 _RECENT = 5
 """How many of a seat's latest mails, ours and its own, a reply is held against besides those that it names."""
 _MOST_PARENTS = 20
 _FOR_A_SUBJECT = ("help", "status", "rules", "resend", "unsubscribe")
+
+
+def says_confirm(typed: Iterable[str]) -> bool:
+    return any(fold_name(line[:50]) == "confirm" for line in typed)
+
+
+def games_named(text: str, among: Sequence[GameRow]) -> list[GameRow]:
+    words = f" {fold_name(text[:2000])} "
+    named = [game for game in among if f" {game.folded} " in words]
+    # "Spring 2" also holds "Spring".
+    return [a for a in named if not any(a is not b and f" {a.folded} " in f" {b.folded} " for b in named)]
 
 
 class Arrival:
@@ -83,14 +94,27 @@ class Arrival:
 
     def reply(self, seat: SeatRow | None = None, answered: OutgoingRow | None = None) -> Reply:
         """What the sender typed, as opposed to what they quoted."""
+        if seat is None:
+            return self.reply_among(answered)
+        theirs = inbox.typed_by(self.desk.session, seat.id, _RECENT)
+        return self.reply_among(answered, self._recent(seat), theirs)
+
+    def reply_among(
+        self, answered: OutgoingRow | None, recent: Iterable[OutgoingRow] = (), theirs: Iterable[str] = ()
+    ) -> Reply:
+        """Held against its thread, our `recent` mails to the sender, and what they typed before."""
         if self.body is None:
-            return Reply((), (), False)
-        ours = dict.fromkeys(
-            [*filter(None, [answered]), *self.parents, *(self._recent(seat) if seat else ())]
-        )
+            return Reply(())
+        ours = dict.fromkeys([*filter(None, [answered]), *self.parents, *recent])
         thread = [EarlierMail(row.text, True, tuple(row.template), row is answered) for row in ours]
-        theirs = inbox.typed_by(self.desk.session, seat.id, _RECENT) if seat else ()
         return read_reply(self.body, thread + [EarlierMail(text, False) for text in theirs])
+
+    def typed_under(self, key: KeyRow) -> Sequence[str]:
+        """In answer to a mail that went to an address rather than to a seat."""
+        return self.reply(None, self.answered(None, key)).typed
+
+    def answering(self, allowance: post.Allowance) -> post.Answering:
+        return post.Answering(self.envelope.message_id, allowance)
 
     @cached_property
     def seatless_reply(self) -> Reply:

@@ -5,7 +5,6 @@ import re
 from sqlalchemy import select
 
 from pbem.engine.grammar import Match
-from pbem.engine.words import fold_name
 from pbem.errors import Refused
 from pbem.host import keys, post
 from pbem.host.alerts import alert, clear_alert
@@ -13,7 +12,7 @@ from pbem.host.commands import Grave, Resign, SetAddress
 from pbem.host.files.people import read_address
 from pbem.host.forming import start_if_all_answered
 from pbem.host.intake import allowances
-from pbem.host.intake.arrival import Arrival
+from pbem.host.intake.arrival import Arrival, says_confirm
 from pbem.host.intake.visit import Visit
 from pbem.host.notices.alerts import PlayerLeft
 from pbem.host.notices.answers import (
@@ -75,14 +74,13 @@ def confirm_new_address(arrival: Arrival, key: KeyRow) -> bool:
     assert key.game_id and key.seat_id
     sitting = arrival.desk.sit(key.game_id)
     seat, hold = sitting.seat_by_id(key.seat_id), arrival.desk.session.get_one(HoldRow, key.about)
-    typed = arrival.reply(None, arrival.answered(None, key)).typed
     if not (hold.open and keys.is_valid(key, seat)):
         return False
-    if not any(fold_name(line[:50]) == "confirm" for line in typed):
+    if not says_confirm(arrival.typed_under(key)):
         return _ask_again(arrival, sitting, key, hold)
     hold.open, key.void = False, True
     arrival.row.game_id, arrival.row.seat_id = key.game_id, seat.id
-    answering = post.Answering(arrival.envelope.message_id, post.Allowance.KEYED)
+    answering = arrival.answering(post.Allowance.KEYED)
     try:
         move_seat(sitting, seat, arrival.row.sender, seat.name, answering)
     except Refused as refused:
@@ -96,7 +94,7 @@ def _ask_again(arrival: Arrival, sitting: Sitting, key: KeyRow, hold: HoldRow) -
     arrival.row.game_id = sitting.game.id
     if allowances.free_at(arrival.desk, post.Allowance.KEYLESS, sender):
         return arrival.settle(Fate.UNANSWERED, "from an address that has not confirmed")
-    answering = post.Answering(arrival.envelope.message_id, post.Allowance.KEYLESS)
+    answering = arrival.answering(post.Allowance.KEYLESS)
     mail = post.note(
         sitting, "please confirm", [PleaseConfirm(hold.lines[0], True)], answering, key=key.token
     )

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from pbem.engine.words import fold_name
 from pbem.host import post
 from pbem.host.intake import allowances
-from pbem.host.intake.arrival import Arrival
+from pbem.host.intake.arrival import Arrival, games_named
 from pbem.host.moderation.by_mail import take_commands, take_new_moderator
 from pbem.host.moderation.controls import Call
 from pbem.host.moderation.correspondence import Correspondence, addressed_to
@@ -50,16 +49,18 @@ def _without_key(arrival: Arrival) -> bool:
     hinted = [
         game for game in own if any(key.game_id == game.id and _is_moderators(key) for key in arrival.keys)
     ]
-    typed = [line for line in arrival.reply().typed[:100] if line.strip()]
+    typed = [line for line in arrival.seatless_reply.typed[:100] if line.strip()]
     going = [game for game in own if game.state != GameState.ENDED]
-    meant = hinted[:1] or _named(" ".join(typed), own) or _named(arrival.envelope.subject, own) or going
+    meant = (
+        hinted[:1] or games_named(" ".join(typed), own) or games_named(arrival.envelope.subject, own) or going
+    )
     if not meant or not (hinted or _holds_command(arrival, typed, meant[0])):
         return False
     if len(meant) == 1:
         return take_commands(Correspondence(arrival, meant[0].id, None))
     if allowances.free_at(arrival.desk, post.Allowance.KEYLESS, arrival.row.sender):
         return arrival.settle(Fate.UNANSWERED, "for one of several games")
-    answering = post.Answering(arrival.envelope.message_id, post.Allowance.KEYLESS)
+    answering = arrival.answering(post.Allowance.KEYLESS)
     which = NameTheGame(tuple(game.name for game in meant[:_MOST_GAMES]))
     post.to_address(
         arrival.desk, None, arrival.row.sender, post.note(None, "which game?", [which], answering)
@@ -77,10 +78,3 @@ def _holds_command(arrival: Arrival, typed: Sequence[str], game: GameRow) -> boo
     sitting = arrival.desk.sit(game.id)
     opening = read_commands(typed[:1], addressed_to(arrival.desk, game, lambda name: sitting.seat(name).name))
     return any(isinstance(found, Call) and found.control.name not in _PLAYERS_WORDS_TOO for found in opening)
-
-
-def _named(text: str, own: Sequence[GameRow]) -> list[GameRow]:
-    words = f" {fold_name(text[:2000])} "
-    named = [game for game in own if f" {game.folded} " in words]
-    # "Spring 2" also holds "Spring".
-    return [a for a in named if not any(a is not b and f" {a.folded} " in f" {b.folded} " for b in named)]

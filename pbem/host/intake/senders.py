@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pbem.engine.words import fold_name
 from pbem.host import keys, post, timing
 from pbem.host.intake import allowances
-from pbem.host.intake.arrival import Arrival
+from pbem.host.intake.arrival import Arrival, games_named
 from pbem.host.intake.grave import confirm_new_address
 from pbem.host.intake.seat_mail import take_mail
 from pbem.host.intake.trust import Objection
@@ -64,7 +63,7 @@ def naming_its_game(arrival: Arrival) -> bool:
     if key is None or key.about is None:
         return False
     first, seats = arrival.desk.session.get_one(IncomingRow, key.about), _seats(arrival)
-    typed = arrival.reply(None, arrival.answered(None, key)).typed
+    typed = arrival.typed_under(key)
     # A signature further down may well hold the name of another game.
     naming = next((line for line in typed[:50] if _named_in(line, seats)), "")
     named = _named_in(naming, seats)
@@ -130,12 +129,8 @@ def _candidates(arrival: Arrival) -> Sequence[tuple[SeatRow, GameRow]]:
 
 
 def _named_in(text: str, seats: Sequence[tuple[SeatRow, GameRow]]) -> list[tuple[SeatRow, GameRow]]:
-    words = f" {fold_name(text[:2000])} "
-    named = [entry for entry in seats if f" {entry[1].folded} " in words]
-    # "Spring 2" also holds "Spring".
-    return [
-        a for a in named if not any(a is not b and f" {a[1].folded} " in f" {b[1].folded} " for b in named)
-    ]
+    named = games_named(text, [game for _, game in seats])
+    return [entry for entry in seats if entry[1] in named]
 
 
 def _claim(arrival: Arrival, entry: tuple[SeatRow, GameRow]) -> Claim:
@@ -146,7 +141,7 @@ def _claim(arrival: Arrival, entry: tuple[SeatRow, GameRow]) -> Claim:
 def _ask_which(arrival: Arrival, seats: Sequence[tuple[SeatRow, GameRow]], first: IncomingRow) -> bool:
     desk, sender = arrival.desk, arrival.row.sender
     if first is arrival.row:
-        first.typed = "\n".join(arrival.with_subject(arrival.reply().typed))
+        first.typed = "\n".join(arrival.with_subject(arrival.seatless_reply.typed))
     claims = [_claim(arrival, entry) for entry in sorted(seats, key=lambda entry: entry[1].id)]
     if allowances.free_at(desk, post.Allowance.KEYLESS, sender):
         for claim in claims:
@@ -159,7 +154,7 @@ def _ask_which(arrival: Arrival, seats: Sequence[tuple[SeatRow, GameRow]], first
         *filter(None, [arrival.unreadable]),
         WhichGame(tuple(game.name for _, game in seats), lines),
     ]
-    answering = post.Answering(arrival.envelope.message_id, post.Allowance.KEYLESS)
+    answering = arrival.answering(post.Allowance.KEYLESS)
     key = keys.issue(desk, None, None, Purpose.WHICH, first.id, sender)
     asked = post.to_address(desk, None, sender, post.note(None, "which game?", remarks, answering, key=key))
     desk.session.flush()

@@ -98,7 +98,7 @@ def hold_lines(
 
 
 def _read(visit: Visit, typed: Sequence[str], press_id: int | None, guard: Guard) -> _Batch:
-    lines = visit.without_addresses(typed)
+    lines = visit.without_contacts(typed)
     reading = visit.read(lines, guard)
     has_story = any(isinstance(order, Story) for order in reading.orders)
     addressed = reading.written and isinstance(reading.orders[0], Say | Anon | Mute)
@@ -257,7 +257,7 @@ def _orders_in_quote(visit: Visit, own: Reading) -> list[str]:
     """The changed lines that can be held. One that belongs to a list typed outside the quote spoils that list."""
     lists = {order.whole_list for order in own.orders} - {None}
     orders, others, most_effort = [], [], visit.grammar.effort + MOST_EFFORT // 4
-    for line in visit.without_addresses(visit.doubtful[:100]):
+    for line in visit.without_contacts(visit.doubtful[:100]):
         found = visit.grammar.classify(line) if visit.grammar.effort < most_effort else None
         if not isinstance(found, Match):
             others.append(line)

@@ -75,7 +75,7 @@ def _answer_requests(arrival: Arrival, lines: Sequence[str]) -> bool:
     remarks: list[Notice] = []
     for request, line in found.items():
         try:
-            remarks += requests.carry_out(arrival, request, _answering(arrival))
+            remarks += requests.carry_out(arrival, request, arrival.answering(post.Allowance.KEYLESS))
         except Refused as refused:
             remarks.append(CommandRefused(line[:200], str(refused)))
     if all(isinstance(remark, InvitationSent) for remark in remarks):
@@ -95,15 +95,13 @@ def _may_hold_orders(arrival: Arrival, lines: Sequence[str]) -> bool:
     return any(keeps_story or words[0].folded in verbs for words in rest)
 
 
-def _answering(arrival: Arrival) -> post.Answering:
-    return post.Answering(arrival.envelope.message_id, post.Allowance.KEYLESS)
-
-
 def _answer(arrival: Arrival, subject: str, remarks: Sequence[Notice]) -> bool:
     desk, sender = arrival.desk, arrival.row.sender
     if allowances.free_at(desk, post.Allowance.KEYLESS, sender):
         return arrival.settle(Fate.UNANSWERED, subject)
-    post.to_address(desk, None, sender, post.note(None, subject, remarks, _answering(arrival)))
+    post.to_address(
+        desk, None, sender, post.note(None, subject, remarks, arrival.answering(post.Allowance.KEYLESS))
+    )
     return arrival.settle(Fate.TAKEN, subject)
 
 

@@ -109,8 +109,9 @@ class Visit:
         grammar.lexicon = {**names, **grammar.lexicon}
         return grammar
 
-    def without_addresses(self, lines: Sequence[str]) -> list[str]:
-        hidden = ((line, press.without_addresses(self.sitting, line)) for line in lines)
+    def without_contacts(self, lines: Sequence[str]) -> list[str]:
+        """But for SET ADDRESS, which needs its address."""
+        hidden = ((line, press.without_contacts(self.sitting, line)) for line in lines)
         return [line if shown != line and _sets_address(line) else shown for line, shown in hidden]
 
     def read(self, lines: Sequence[str], guard: Guard = Guard.ASK) -> Reading:

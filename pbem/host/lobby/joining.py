@@ -82,7 +82,7 @@ def from_applicant(arrival: Arrival) -> bool:
     sitting = desk.sit(own[0].game_id)
     if places.has_place(sitting, sender):
         return False
-    lines = arrival.reply(None, arrival.answered(None, own[0])).typed[:200]
+    lines = arrival.typed_under(own[0])[:200]
     said = [found.kind for found in map(_ANSWERS.classify, lines) if isinstance(found, Match)]
     decision = next((kind for kind in reversed(said) if kind is not commands.Rules), None)
     applicant = _applicant(sitting, sender, own[0].about)
@@ -93,7 +93,7 @@ def from_applicant(arrival: Arrival) -> bool:
     allowance = post.Allowance.KEYED if decision and applicant else post.Allowance.KEYLESS
     if allowances.free_at(desk, allowance, sender):
         return arrival.settle(Fate.UNANSWERED, "about an open game")
-    answering = post.Answering(arrival.envelope.message_id, allowance)
+    answering = arrival.answering(allowance)
     if applicant is None:
         _last_word(sitting, sender, InvitationLapsed(), answering)
     elif decision is commands.Accept:
@@ -119,7 +119,7 @@ def answering_without_key(arrival: Arrival) -> bool:
     if allowances.free_at(desk, post.Allowance.KEYLESS, sender):
         return arrival.settle(Fate.UNANSWERED, "about an open game")
     sitting, arrival.row.game_id = desk.sit(applicant.game_id), applicant.game_id
-    _explain(sitting, applicant, False, post.Answering(arrival.envelope.message_id, post.Allowance.KEYLESS))
+    _explain(sitting, applicant, False, arrival.answering(post.Allowance.KEYLESS))
     return arrival.settle(Fate.TAKEN, "about an open game")
 
 

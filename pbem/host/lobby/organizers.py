@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from zoneinfo import ZoneInfo
 
 from pbem.engine.notices import Notice
-from pbem.engine.words import fold_name
 from pbem.errors import Refused
 from pbem.games import KINDS
 from pbem.host import forming, keys, post
 from pbem.host.calendar.zones import show_moment
 from pbem.host.intake import allowances
-from pbem.host.intake.arrival import Arrival
+from pbem.host.intake.arrival import Arrival, says_confirm
 from pbem.host.lobby import opening
 from pbem.host.lobby.listings import pace_in_words
 from pbem.host.lobby.notices import ConfirmNewGame, GameMade, GameNotMade, HowToOrganize, NotAnOrganizer
@@ -66,8 +65,7 @@ def proposing_game(arrival: Arrival) -> bool:
 
 def confirming_game(arrival: Arrival) -> bool:
     key, desk = _create_key(arrival), arrival.desk
-    typed = arrival.reply(None, arrival.answered(None, key)).typed if key else ()
-    if key is None or not any(fold_name(line[:50]) == "confirm" for line in typed):
+    if key is None or not says_confirm(arrival.typed_under(key)):
         return False
     first = desk.session.get(IncomingRow, key.about)
     if key.void or first is None or not is_organizer(arrival):
@@ -90,7 +88,7 @@ def confirming_game(arrival: Arrival) -> bool:
         opening.open_game(sitting, proposal.places, proposal.start, ORGANIZER)
     invited = sum(not entrant.is_bot for entrant in proposal.entrants)
     made = GameMade(sitting.game.name, invited, proposal.places is not None)
-    answering = post.Answering(arrival.envelope.message_id, post.Allowance.KEYED)
+    answering = arrival.answering(post.Allowance.KEYED)
     post.to_moderator(sitting, post.note(sitting, "your game is made", [made], answering))
     return arrival.settle(Fate.TAKEN, _NOTE)
 
@@ -140,7 +138,7 @@ def _summary(proposal: Proposal) -> ConfirmNewGame:
 
 
 def _answer(arrival: Arrival, subject: str, remarks: Sequence[Notice], key: str | None = None) -> bool:
-    answering = post.Answering(arrival.envelope.message_id, _allowance(arrival))
+    answering = arrival.answering(_allowance(arrival))
     post.to_address(
         arrival.desk, None, arrival.row.sender, post.note(None, subject, remarks, answering, key=key)
     )

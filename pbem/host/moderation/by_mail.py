@@ -7,8 +7,8 @@ from datetime import timedelta
 from sqlalchemy import select
 
 from pbem.engine.notices import Notice
-from pbem.engine.words import fold_name
 from pbem.host import keys
+from pbem.host.intake.arrival import says_confirm
 from pbem.host.moderation.carrying_out import carry_out
 from pbem.host.moderation.controls import Call
 from pbem.host.moderation.correspondence import NO_COMMAND, Correspondence
@@ -27,7 +27,7 @@ _CONFIRM_WITHIN = timedelta(days=7)
 def take_commands(mail: Correspondence) -> bool:
     arrival, reply = mail.arrival, mail.reply
     arrival.row.game_id, arrival.row.typed = mail.game_id, "\n".join(reply.typed)
-    found, confirms = mail.read(reply.typed), _confirms(mail)
+    found, confirms = mail.read(reply.typed), says_confirm(mail.reply.typed)
     in_quote = [call for call in mail.read(reply.doubtful) if isinstance(call, Call)]
     awaited = confirms and _hold_of(mail) is not None
     has_command = bool(found) or awaited
@@ -62,7 +62,7 @@ def take_commands(mail: Correspondence) -> bool:
 def take_new_moderator(mail: Correspondence) -> bool:
     """The second half of handing a game over by mail. This key is good for nothing else."""
     hold = _hold_of(mail)
-    if hold is None or mail.key is None or not _confirms(mail):
+    if hold is None or mail.key is None or not says_confirm(mail.reply.typed):
         return False
     calls = [call for call in mail.read(hold.lines) if isinstance(call, Call)]
     if [(call.control.name, call.values.get("email")) for call in calls] != [("moderator", mail.sender)]:
@@ -70,10 +70,6 @@ def take_new_moderator(mail: Correspondence) -> bool:
     hold.open, mail.key.void, mail.arrival.row.game_id = False, True, mail.game_id
     carry_out(mail.desk, mail.game_id, calls[0], BY_MAIL)
     return mail.arrival.settle(Fate.TAKEN)
-
-
-def _confirms(mail: Correspondence) -> bool:
-    return any(fold_name(line[:50]) == "confirm" for line in mail.reply.typed)
 
 
 def _hold_of(mail: Correspondence) -> HoldRow | None:

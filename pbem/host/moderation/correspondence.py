@@ -15,7 +15,7 @@ from pbem.host.intake.arrival import Arrival
 from pbem.host.moderation.controls import Call
 from pbem.host.moderation.reading import Addressed, Slip, read_commands
 from pbem.host.sitting import Sitting
-from pbem.mail.incoming import EarlierMail, Reply, dmarc_verdict, read_reply
+from pbem.mail.incoming import Reply, dmarc_verdict
 from pbem.reports.renderer import Renderer
 from pbem.store import games
 from pbem.store.models import GameRow, IncomingRow, KeyRow, OutgoingRow, Purpose
@@ -62,12 +62,8 @@ class Correspondence:
 
     @cached_property
     def reply(self) -> Reply:
-        if self.arrival.body is None:
-            return Reply(())
-        ours = dict.fromkeys([*filter(None, [self.answered]), *self.arrival.parents, *self._ours])
-        thread = [EarlierMail(row.text, True, tuple(row.template), row is self.answered) for row in ours]
-        theirs = [EarlierMail(row.typed, False) for row in self._theirs if row.typed]
-        return read_reply(self.arrival.body, thread + theirs)
+        theirs = [row.typed for row in self._theirs if row.typed]
+        return self.arrival.reply_among(self.answered, self._ours, theirs)
 
     def read(self, lines: Sequence[str]) -> list[Call | Slip]:
         sitting = self.sitting

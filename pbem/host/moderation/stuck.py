@@ -9,6 +9,7 @@ from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
 from pbem.host.intake.holds import PRIVATE
+from pbem.mail.transport import HIDDEN_ADDRESS
 from pbem.store.models import Delivery, Fate, GameRow, GameState, HoldRow, IncomingRow, OutgoingRow, SeatRow
 
 OUTGOING = "out"
@@ -29,7 +30,7 @@ class StuckMail:
 
 def without_addresses(text: str) -> str:
     """A mail server's words often quote an address, or a Message-ID with its key."""
-    return re.sub(r"<?[^\s<>(]*@[\w.-]*\w>?", "(address hidden)", text)
+    return re.sub(r"<?[^\s<>(]*@[\w.-]*\w>?", HIDDEN_ADDRESS, text)
 
 
 def releasable_holds() -> Select[Any]:
@@ -56,8 +57,10 @@ def stuck_mail(session: Session, game_id: int | None = None) -> list[StuckMail]:
         return list(session.execute(query if game_id is None else query.where(table.game_id == game_id)))
 
     # Lines that their writer left unconfirmed a whole turn ago are no longer waiting for anyone.
-    holds = releasable_holds().where(
-        HoldRow.ask_number >= SeatRow.ask_number - 1, GameRow.state != GameState.ENDED
+    holds = (
+        releasable_holds()
+        .order_by(HoldRow.id)
+        .where(HoldRow.ask_number >= SeatRow.ask_number - 1, GameRow.state != GameState.ENDED)
     )
     found = {
         str(number): StuckMail(str(number), "held", game, seat, at, reason)
@@ -78,4 +81,4 @@ def stuck_mail(session: Session, game_id: int | None = None) -> list[StuckMail]:
     for game, seat, id_, at, trouble in rows(sent, failed, sent.id, sent.created_at, sent.trouble):
         number = f"{OUTGOING}{id_}"
         found[number] = StuckMail(number, "undelivered", game, seat, at, without_addresses(trouble or ""))
-    return sorted(found.values(), key=lambda each: each.at)
+    return sorted(found.values(), key=lambda each: (each.at, len(each.number), each.number))
