@@ -130,7 +130,9 @@ def _forward_mail(sitting: Sitting, seat: SeatRow, address: str) -> None:
     """What has not left yet, and press that came back, which no report would make up for."""
     mail = OutgoingRow
     lost_press = (mail.kind == "press") & mail.delivery.in_(_UNDELIVERED)
-    owed = update(mail).where(mail.seat_id == seat.id, (mail.delivery == Delivery.QUEUED) | lost_press)
+    # What went to another address may have been for an earlier player of the seat.
+    owed = update(mail).filter_by(seat_id=seat.id, recipient=seat.address)
+    owed = owed.where((mail.delivery == Delivery.QUEUED) | lost_press)
     afresh = {"delivery": Delivery.QUEUED, "attempts": 0, "next_try": None, "sent_at": None, "trouble": None}
     sitting.desk.session.execute(owed.values(recipient=address, **afresh))
 

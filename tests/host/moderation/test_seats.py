@@ -96,3 +96,14 @@ def test_a_removed_player_is_told_and_no_longer_awaited(club):
     club.tick()
     assert club.mail_to("carol", "removed")
     assert club.row().turn == 1
+
+
+def test_press_that_bounced_from_a_seats_last_player_does_not_follow_the_new_one(bidding):
+    bidding.reply("alice", "SAY bob: between us")
+    run(bidding, "replace", "spring", "bob", "dora@example.org", "--vouch")
+    with bidding.host.database.writing() as session:
+        session.query(OutgoingRow).filter_by(kind="press").one().delivery = "bounced"
+    run(bidding, "address", "spring", "bob", "dolly@example.org")
+    bidding.tick()
+    assert bidding.mail_to("dolly", "report")
+    assert not bidding.mail_to("dolly", "press")
