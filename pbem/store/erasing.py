@@ -12,6 +12,8 @@ from pbem.store.models import Row
 FORGOTTEN = "(forgotten)"
 _UNTOUCHABLE = {"steps": None, "games": ("settings", "name", "folded")}
 """What a game's fingerprints are made of: with one letter changed, it would no longer verify."""
+_ADDRESSES = {"address", "moderator", "recipient", "sender"}
+"""Columns that hold one whole address, which may end in another's and be nobody's mention."""
 _BATCH = 200
 
 
@@ -20,8 +22,8 @@ class Mention:
 
     def __init__(self, address: str) -> None:
         local, _, domain = address.rpartition("@")
-        # Neither jimbob@example.org nor bob@example.org.uk is bob@example.org.
-        pattern = rf"(?<![a-z0-9])(?<![a-z0-9][._+-]){re.escape(local)}(?:@|%40|=){re.escape(domain)}"
+        # None of jimbob@example.org, o'bob@example.org and bob@example.org.uk is bob@example.org.
+        pattern = rf"(?<![a-z0-9])(?<![a-z0-9][._+'-]){re.escape(local)}(?:@|%40|=){re.escape(domain)}"
         self._pattern = re.compile(rf"{pattern}(?![a-z0-9]|[.-][a-z0-9])", re.IGNORECASE)
 
     def erased(self, value: Any) -> Any:
@@ -35,6 +37,10 @@ class Mention:
             return {self.erased(key): self.erased(item) for key, item in value.items()}
         return value
 
+    def erased_from(self, column: str, value: Any) -> Any:
+        is_anothers = column in _ADDRESSES and value and not self._pattern.fullmatch(value)
+        return value if is_anothers else self.erased(value)
+
     def is_in(self, value: Any) -> bool:
         return bool(self.erased(value) != value)
 
@@ -47,7 +53,8 @@ def erase_from_text(connection: Connection, mention: Mention, game_id: int | Non
             continue
         texts = [c for c in table.c if isinstance(c.type, Words | Data | Packed) and c.name not in kept]
         for row_id, values in rows_of(connection, table, texts, game_id):
-            if changed := {name: new for name, old in values.items() if (new := mention.erased(old)) != old}:
+            erased = {name: mention.erased_from(name, old) for name, old in values.items()}
+            if changed := {name: new for name, new in erased.items() if new != values[name]}:
                 connection.execute(table.update().where(table.c.id == row_id).values(changed))
 
 

@@ -140,3 +140,12 @@ def test_no_turn_can_run_in_any_game_while_its_text_is_rewritten(postgres, tmp_p
         monkeypatch.setattr(forgetting, "erase_from_text", another_host)
         forgetting.forget_everywhere(club.host, BOB, "terminal")
     assert free == [False]
+
+
+@pytest.mark.parametrize("other", ["o'neil", "a=neil"])
+def test_forgetting_leaves_an_address_that_ends_in_the_forgotten_one(club, other):
+    club.new("tiny", ("neil", "bob", "carol"))
+    assert club.pbem("address", "spring", "bob", f"{other}@example.org").status == 0
+    assert club.pbem("forget", "neil@example.org").status == 0
+    assert (club.seat("neil").address, club.seat("bob").address) == (None, f"{other}@example.org")
+    assert f"{other}@example.org" in {mail.to for mail in club.tick()}
