@@ -22,6 +22,8 @@ log = logging.getLogger(__name__)
 
 _PATIENCE = timedelta(minutes=15)
 """How long the mailbox may be out of reach before moderators are told."""
+_PUT_BY = "\n"
+"""No folder's name begins so."""
 _CURSORS = select(HostRow.mailbox, HostRow.cursors)
 
 
@@ -104,10 +106,15 @@ def _cursors(host: Host) -> dict[str, str]:
     with host.database.writing() as session:
         row = session.get_one(HostRow, 1)
         # IMAP cursors are kept when only the server's name changes; their UIDVALIDITY shows if they still hold.
-        if "maildir" in (row.mailbox, host.mailbox_name):
-            row.cursors, row.fetched_at = {}, None
+        if (row.mailbox == "maildir") != (host.mailbox_name == "maildir"):
+            row.cursors, row.fetched_at = {_swapped(name): at for name, at in row.cursors.items()}, None
         row.mailbox = host.mailbox_name
         return row.cursors
+
+
+def _swapped(folder: str) -> str:
+    """The other kind of mailbox keeps its place, so that after a slip in pbem.toml no mail is passed over."""
+    return folder.removeprefix(_PUT_BY) if folder.startswith(_PUT_BY) else _PUT_BY + folder
 
 
 def _note_trouble(host: Host, trouble: MailTrouble) -> None:

@@ -79,3 +79,13 @@ def test_a_changed_uidvalidity_neither_loses_nor_repeats_mail(wired):
     assert len(wired.rows(IncomingRow)) == 3
     answered = sorted(mail.to for mail in left if mail.message["In-Reply-To"])
     assert answered == ["bob@example.org", "carol@example.org"]
+
+
+def test_a_pass_with_imap_missing_from_the_settings_loses_no_mail(wired):
+    settings = (wired.home / "pbem.toml").read_text()
+    wired.drop(wired.write("alice", "BID 4"))
+    wired.configure("")
+    wired.tick()
+    wired.configure(settings[settings.index("[imap]") :])
+    wired.tick()
+    assert wired.orders("alice") == ["BID 4"]
