@@ -31,8 +31,11 @@ def show_notices(notices: Sequence["Notice"]) -> None:
 def _carry_out(host: "Host", game: str, call: Call) -> None:
     from pbem.host.moderation.carrying_out import carry_out
     from pbem.host.notices.moderating import NotDone
+    from pbem.host.passes import read_mail
     from pbem.host.transactions import working
 
+    if call.control.after_mail and (trouble := read_mail(host)[1]):
+        show(f"{trouble} Mail that is waiting there will be read after this.", err=True)
     with working(host) as desk:
         said = carry_out(desk, desk.sit(game).game.id, call, TERMINAL)
     if isinstance(said[0], NotDone):

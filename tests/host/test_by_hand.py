@@ -56,3 +56,19 @@ def test_a_submitted_move_runs_no_turn_until_the_mailbox_has_been_read(bidding, 
         assert bidding.pbem("submit", "spring", "bob", "-", stdin=b"BID 3").status == 0
     bidding.tick(minutes=1)
     assert played(bidding) == {"alice": 4, "bob": 3}
+
+
+@pytest.mark.parametrize("control", ["address", "replace"])
+def test_orders_that_wait_in_the_mailbox_are_filed_before_their_seat_moves(bidding, control):
+    bidding.drop(bidding.write("bob", "BID 2"))
+    run(bidding, control, "spring", "bob", "rob@example.org")
+    assert bidding.orders("bob") == ["BID 2"]
+
+
+def test_start_counts_an_acceptance_that_waits_in_the_mailbox(club):
+    club.new("tiny", ("alice", "bob", "carol", "dave"), start=False)
+    for name in ("alice", "bob"):
+        club.reply(name, "ACCEPT")
+    club.drop(club.write("carol", "ACCEPT"))
+    run(club, "start", "spring")
+    assert club.seat("carol").seated

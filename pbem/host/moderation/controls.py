@@ -42,6 +42,8 @@ class Control:
     """It is meant for one turn, and must not hit the next."""
     once: bool = False
     """Doing it twice is not the same as doing it once, so a mail that is sent again must not."""
+    after_mail: bool = False
+    """It would shut out players' mail that has already arrived, so a terminal reads the mailbox first."""
     own_command: bool = False
     """At a terminal it does more, such as reading a file, so its command is written out."""
 
@@ -72,12 +74,14 @@ CONTROLS = (
     Control("log", "Show who did what, and when.", "looks.log", flags=(
         Flag("last", "--last", "Only this many of the latest entries.", "N"),
     )),
-    Control("start", "Start a game with those who have accepted.", "course.start", flags=(_VOUCH,)),
+    Control("start", "Start a game with those who have accepted.", "course.start", flags=(_VOUCH,),
+            after_mail=True),
     Control("pause", "Stop the clock. Orders are still taken.", "course.pause"),
     Control("resume", "Set a paused or restored game going again.", "course.resume"),
     Control("deadline", 'Move the open turn\'s deadline, as in "friday 8pm" or "+2 days".', "course.deadline",
             (Argument("when", "WHEN", "words"),), of_turn=True, once=True),
-    Control("end", "End a game now, on the standings.", "course.end", grave=True, of_turn=True),
+    Control("end", "End a game now, on the standings.", "course.end", grave=True, of_turn=True,
+            after_mail=True),
     Control("announce", "Write to all players, or to one.", "course.announce",
             (Argument("text", "TEXT", "prose"),),
             (Flag("to", "--to", "Only to this player.", "PLAYER"),), once=True),
@@ -92,10 +96,11 @@ CONTROLS = (
             (Argument("name", "NAME", "words"), _EMAIL),
             (_VOUCH, Flag("gm", "--gm", "As the game master."))),
     Control("replace", "Hand a seat to someone else; for EMAIL, bot hands it to a bot.", "seats.replace",
-            (_PLAYER, _EMAIL), (_VOUCH,), grave=True),
+            (_PLAYER, _EMAIL), (_VOUCH,), grave=True, after_mail=True),
     Control("address", "Change a player's address. Their orders stay on file.", "seats.address",
-            (_PLAYER, _EMAIL), grave=True),
-    Control("remove", "Take a player out of a game for good.", "seats.remove", (_PLAYER,), grave=True),
+            (_PLAYER, _EMAIL), grave=True, after_mail=True),
+    Control("remove", "Take a player out of a game for good.", "seats.remove", (_PLAYER,), grave=True,
+            after_mail=True),
     Control("submit", "Enter the lines below as a player's orders.", "looks.submit",
             (_PLAYER, Argument("text", "ORDERS", "orders")), of_turn=True, once=True, own_command=True),
     Control("orders", "Show a player's orders. The players are told.", "looks.orders", (_PLAYER,),
