@@ -30,10 +30,10 @@ def note_sent(host: Host, rows: Sequence[OutgoingRow]) -> None:
     late = [row for row in rows if row.notice_by and now > row.notice_by]
     for row in late:
         with _woken(host, row) as (desk, _):
-            outbox.change(desk.session, [row.id], **sent)
-    if in_time := [row.id for row in rows if row not in late]:
+            outbox.settle(desk.session, row, **sent)
+    if in_time := [row for row in rows if row not in late]:
         with host.database.one_statement() as connection:
-            outbox.change(connection, in_time, **sent, notice_by=None)
+            outbox.settle_all(connection, in_time, **sent, notice_by=None)
 
 
 def note_failure(host: Host, row: OutgoingRow, trouble: Refused) -> None:
@@ -45,8 +45,8 @@ def note_failure(host: Host, row: OutgoingRow, trouble: Refused) -> None:
             changes["delivery"] = Delivery.FAILED
         if final or _address_is_to_blame(desk.session, row):
             changes["notice_by"] = None
-        outbox.change(desk.session, [row.id], **changes, claimed_by=None)
-        if sitting and (final or attempts == _ATTEMPTS_BEFORE_ALERT):
+        settled = outbox.settle(desk.session, row, **changes, claimed_by=None)
+        if settled and sitting and (final or attempts == _ATTEMPTS_BEFORE_ALERT):
             note_undeliverable(sitting, row, str(trouble), final)
 
 

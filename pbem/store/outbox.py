@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, Connection, bindparam, exists, func, or_, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, exists, func, or_, select, tuple_, update
 from sqlalchemy.orm import Session, undefer
 
 from pbem.store.models import Delivery, FileRow, GameRow, OutgoingRow, Row
@@ -42,7 +42,12 @@ _ANSWERS = select(func.count(), func.min(OutgoingRow.created_at)).where(
 )
 _ANSWERS_TO_ADDRESS = _ANSWERS.where(OutgoingRow.recipient == bindparam("recipient"))
 _ANSWERS_TO_SEAT = _ANSWERS_TO_ADDRESS.where(OutgoingRow.seat_id == bindparam("seat"))
-_CHANGE = update(_TABLE).where(_TABLE.c.id.in_(bindparam("ids")))
+_IS_QUEUED = _TABLE.c.delivery == Delivery.QUEUED
+_SETTLE = (
+    update(_TABLE)
+    .where(_TABLE.c.id == bindparam("row"), _TABLE.c.recipient == bindparam("to"), _IS_QUEUED)
+    .returning(_TABLE.c.id)
+)
 
 
 def sent_as(session: Session, message_ids: Collection[str]) -> Sequence[OutgoingRow]:
@@ -117,21 +122,39 @@ def claim(
 
 def change(session: Session | Connection, ids: Collection[int], **values: object) -> None:
     if ids:
-        session.execute(_CHANGE, {"ids": list(ids), **values})
+        session.execute(update(_TABLE).where(_TABLE.c.id.in_(ids)).values(values))
+
+
+def settle(session: Session | Connection, row: OutgoingRow, **values: object) -> bool:
+    """Change a claimed mail, unless it has been voided or readdressed since. Says whether it was changed."""
+    return session.scalar(_SETTLE, {"row": row.id, "to": row.recipient, **values}) is not None
+
+
+def settle_all(connection: Connection, rows: Sequence[OutgoingRow], **values: object) -> None:
+    """The same for many. It waits for a row only by itself, so each statement must be its own transaction."""
+    done: Collection[int] = ()
+    if len(rows) > 1:
+        claimed = tuple_(_TABLE.c.id, _TABLE.c.recipient).in_([(row.id, row.recipient) for row in rows])
+        by_id = _TABLE.c.id.in_([row.id for row in rows])
+        done = _change_unlocked(connection, by_id & claimed & _IS_QUEUED, **values)
+    for row in rows:
+        if row.id not in done:
+            settle(connection, row, **values)
 
 
 def release(connection: Connection, ids: Collection[int]) -> None:
     _change_unlocked(connection, _TABLE.c.id.in_(ids), claimed_by=None, claimed_until=None)
 
 
-def _change_unlocked(session: Session | Connection, which: ColumnElement[bool], **values: object) -> None:
+def _change_unlocked(session: Session | Connection, which: ColumnElement[bool], **values: object) -> set[int]:
     """Waiting for several rows without their game's lock could deadlock with whoever holds that."""
     unlocked = select(_TABLE.c.id).where(which).with_for_update(skip_locked=True)
-    session.execute(update(_TABLE).where(_TABLE.c.id.in_(unlocked)).values(values))
+    changed = update(_TABLE).where(_TABLE.c.id.in_(unlocked)).values(values)
+    return set(session.scalars(changed.returning(_TABLE.c.id)))
 
 
 def hurry_retries(session: Session, most_attempts: int) -> None:
-    waiting = (_TABLE.c.delivery == Delivery.QUEUED) & _TABLE.c.attempts.between(1, most_attempts)
+    waiting = _IS_QUEUED & _TABLE.c.attempts.between(1, most_attempts)
     _change_unlocked(session, waiting, next_try=None)
 
 

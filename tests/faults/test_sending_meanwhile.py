@@ -7,6 +7,8 @@ import pytest
 
 from pbem.host import passes
 from pbem.host.deliveries import note_outage
+from pbem.host.moderation import seats
+from pbem.host.turns import resolve_turn
 from pbem.mail.transport import Deferred, Rejected
 from pbem.store.models import Delivery, GameRow, OutgoingRow
 
@@ -62,3 +64,31 @@ def test_one_outage_does_not_stop_the_mail_for_the_rest_of_a_burst(club, monkeyp
     monkeypatch.setattr(club.host.sender, "send", watched)
     assert len(club.to_deadline()) == 2 * GAMES
     assert turns_run[0] == 1
+
+
+@pytest.mark.parametrize("burst", [0, 20], ids=["burst", "ordinary"])
+@pytest.mark.parametrize("trouble", [None, Rejected("No such user.")], ids=["taken", "rejected"])
+def test_a_report_that_is_readdressed_while_it_leaves_reaches_the_new_address(
+    club, monkeypatch, burst, trouble
+):
+    club.new("tiny", moderator=None)
+    with club.sitting() as sitting:
+        resolve_turn(sitting)
+    monkeypatch.setattr(passes, "BURST", burst)
+    send = club.host.sender.send
+
+    def move_bob_meanwhile(sender, recipient, message):
+        if recipient == "bob@example.org" and club.seat("bob").address == recipient:
+            with club.sitting() as sitting:
+                seats.address(sitting, "terminal", "bob", "rob@example.org")
+            if trouble:
+                raise trouble
+        send(sender, recipient, message)
+
+    monkeypatch.setattr(club.host.sender, "send", move_bob_meanwhile)
+    club.tick()
+    assert len(club.mail_to("rob", "turn 1 report")) >= 1
+    assert (club.seat("bob").bounce, club.rows(OutgoingRow, delivery=Delivery.QUEUED)) == (None, [])
+    assert {row.recipient for row in club.rows(OutgoingRow, subject="spring: turn 1 report")} == {
+        mail.to for mail in club.sent if "turn 1 report" in mail.subject
+    } - {"bob@example.org"}
