@@ -60,6 +60,13 @@ class Arrival:
         return sorted(inbox.keys_among(self.desk.session, tokens), key=lambda key: tokens.index(key.token))
 
     @cached_property
+    def own_keys(self) -> list[KeyRow]:
+        """Those that were given to a seat which has the sender's address."""
+        session, sender = self.desk.session, self.row.sender
+        seats = {id_: session.get_one(SeatRow, id_) for id_ in {key.seat_id for key in self.keys} if id_}
+        return [key for key in self.keys if key.seat_id and seats[key.seat_id].address == sender]
+
+    @cached_property
     def body(self) -> Body | None:
         """None if it is past a limit; `unreadable` then says which."""
         limits = self.desk.host.config.limits

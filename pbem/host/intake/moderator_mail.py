@@ -11,7 +11,7 @@ from pbem.host.moderation.correspondence import Correspondence, addressed_to
 from pbem.host.moderation.reading import read_commands
 from pbem.host.notices.moderating import NameTheGame
 from pbem.store import games
-from pbem.store.models import Fate, GameRow, GameState, KeyRow, Purpose, SeatRow
+from pbem.store.models import Fate, GameRow, GameState, KeyRow, Purpose
 
 _PLAYERS_WORDS_TOO = ("help", "status", "newkey", "set", "end")
 _MOST_GAMES = 20
@@ -21,7 +21,7 @@ def from_moderator(arrival: Arrival) -> bool:
     """A moderator who also plays writes from one address: the key of the mail answered says in which role."""
     session, sender = arrival.desk.session, arrival.row.sender
     for key in arrival.keys:
-        if key.seat_id and session.get_one(SeatRow, key.seat_id).address == sender:
+        if key in arrival.own_keys:
             return False
         if key.game_id and _is_moderators(key) and not key.void:
             if key.purpose == Purpose.CONFIRM and key.address != sender:

@@ -95,11 +95,8 @@ def _key_for_address(arrival: Arrival, purpose: Purpose) -> KeyRow | None:
 
 def _keyed(arrival: Arrival) -> Claim | None:
     """Of several keys that were given to the sender's seats, the newest counts."""
-    for key in arrival.keys:
+    for key in arrival.own_keys:
         if key.game_id and key.seat_id and key.address is None:
-            owner = arrival.desk.session.get_one(SeatRow, key.seat_id)
-            if owner.address != arrival.row.sender:
-                continue
             sitting = arrival.desk.sit(key.game_id)
             seat = sitting.seat_by_id(key.seat_id)
             valid = [each for each in arrival.keys if keys.is_valid(each, seat) and each.address is None]

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate
 
 from pbem.markers import BEGIN, END, INERT
@@ -29,6 +29,7 @@ _NOT_A_LETTER = re.compile(r"\W+")
 _LOOSE_INERT = re.compile(rb"#(?![a-z\x80-\xff])")
 # Clients add these when they make plain text of HTML.
 _LINK = re.compile(rb"(?:https?://|mailto:|tel:)[^\s>\])]*|\[(?:image|cid):[^\]\n]{0,200}\]")
+_SHORT = 200
 _LINK_SIGNS = (b"://", b"mailto:", b"tel:", b"[image:", b"[cid:")
 
 
@@ -49,9 +50,18 @@ def keys(text: str) -> list[bytes]:
 
 
 def _letters(foreign: re.Match[bytes]) -> bytes:
+    run = foreign[0]
+    return _folded_short(run) if len(run) <= _SHORT else _folded(run)
+
+
+def _folded(run: bytes) -> bytes:
     # Normalizing a long run of combining marks is quadratic, so they are dropped first too.
-    text = unicodedata.normalize("NFKD", _NOT_A_LETTER.sub("", foreign[0].decode()))
+    text = unicodedata.normalize("NFKD", _NOT_A_LETTER.sub("", run.decode()))
     return _NOT_A_LETTER.sub("", text.casefold()).encode() or b" "
+
+
+_folded_short = lru_cache(maxsize=1024)(_folded)
+"""A client may put hundreds of no-break spaces into one quoted table."""
 
 
 class Source:
