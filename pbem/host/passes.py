@@ -1,9 +1,11 @@
 """One pass of the host: fetch, take in, resolve, remind, send."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from datetime import timedelta
+from math import inf
 from time import monotonic
 
 from pbem.errors import Refused
@@ -19,14 +21,14 @@ from pbem.host.transactions import working
 from pbem.host.wiring import Host
 from pbem.mail.transport import MailTrouble
 from pbem.store import games, inbox
-from pbem.store.agenda import Agenda
 from pbem.store.database import StoreTrouble
 from pbem.store.models import GameRow, GameState, IncomingRow
+from pbem.store.tries import Work
 
 SLICE = 0.5
 """Seconds given to each kind of work in turn, so that no receipt waits behind a burst of reports."""
 BURST = 20
-"""With this many games due, mail is sent while turns are resolved. A crash can then repeat a whole batch."""
+"""With this many messages unread or games due, mail is sent meanwhile. A crash can then repeat a whole batch."""
 _MOST_VISITS = 20
 """To one game in one pass, since a game that has only bots left is always due again."""
 _MOST_IDLE_ROUNDS = 3
@@ -39,47 +41,84 @@ class Tally:
     sent: int = 0
     troubles: list[MailTrouble] = field(default_factory=list)
 
+    @property
+    def done(self) -> int:
+        return self.read + self.attended + self.sent
+
+
+class Dispatch:
+    """The sending of one pass. After trouble with the server, no more is tried."""
+
+    def __init__(self, host: Host, tally: Tally) -> None:
+        self._host, self._tally = host, tally
+        self.is_open, self._had_its_turn = True, False
+
+    @contextmanager
+    def beside(self, waiting: int) -> Iterator[None]:
+        """Send during the block, if so much is waiting to be done in it."""
+        if not self.is_open or waiting < BURST or self._host.agenda().send_failures:
+            yield
+            return
+        self._had_its_turn = True
+        with self._closed_by_trouble():
+            with sending.sending_meanwhile(self._host, 2 * SLICE) as left:
+                yield
+            self._tally.sent += len(left)
+
+    def end_round(self) -> None:
+        if self.is_open and not self._had_its_turn:
+            with self._closed_by_trouble():
+                self._tally.sent += sending.send_some(self._host, 2 * SLICE)
+        self._had_its_turn = False
+
+    @contextmanager
+    def _closed_by_trouble(self) -> Iterator[None]:
+        try:
+            yield
+        except MailTrouble as trouble:
+            self._tally.troubles.append(trouble)
+            self.is_open = False
+
 
 def run_pass(host: Host, may_fetch: bool = True, stopping: Callable[[], bool] = lambda: False) -> Tally:
     """Work until nothing is left that can be done now. Trouble with mail is in the tally, and stops only its part."""
-    tally, may_send, idle_rounds = Tally(), True, 0
+    tally, idle_rounds = Tally(), 0
+    dispatch = Dispatch(host, tally)
     visits: Counter[int] = Counter()
+
+    def visit(game_id: int, deaths: int) -> bool:
+        moved = visits[game_id] < _MOST_VISITS and _attend(host, game_id, deaths)
+        visits[game_id] += moved
+        return moved
+
     check_clock(host)
     while not stopping() and idle_rounds < _MOST_IDLE_ROUNDS:
-        read, trouble = read_mail(host, may_fetch, SLICE)
+        done = tally.done
+        read, trouble = read_mail(host, may_fetch, SLICE, dispatch)
+        tally.read += read
         if trouble:
             tally.troubles.append(trouble)
             may_fetch = False
         # Asked again after the fetch: a daemon looks at the clock here, before a jump can run a turn.
-        is_stopping, agenda = stopping(), host.agenda()
-        awake, attended, sent = [] if is_stopping else _awake(host, agenda), 0, 0
-        try:
-            if may_send and len(awake) >= BURST and not agenda.send_failures:
-                with sending.sending_meanwhile(host, 2 * SLICE) as left:
-                    attended = _attend_some(host, awake, visits)
-                sent = len(left)
-            elif awake or agenda.has_sendable:
-                attended = _attend_some(host, awake, visits)
-                sent = sending.send_some(host, 2 * SLICE) if may_send else 0
-        except MailTrouble as trouble:
-            tally.troubles.append(trouble)
-            may_send = False
-        tally.read, tally.attended, tally.sent = (
-            tally.read + read,
-            tally.attended + attended,
-            tally.sent + sent,
-        )
-        idle_rounds = 0 if read or attended or sent else idle_rounds + 1
-        if not _more_to_do(host, may_fetch, may_send):
+        if not stopping():
+            tally.attended += _work_through(host, GameRow, _awake(host), visit, monotonic() + SLICE, dispatch)
+        dispatch.end_round()
+        idle_rounds = 0 if tally.done > done else idle_rounds + 1
+        if not _more_to_do(host, may_fetch, dispatch.is_open):
             break
     return tally
 
 
 def read_mail(
-    host: Host, may_fetch: bool = True, seconds: float | None = None
+    host: Host, may_fetch: bool = True, seconds: float = inf, dispatch: Dispatch | None = None
 ) -> tuple[int, MailTrouble | None]:
     """Fetch, then take in what is pending in order of arrival. One process at a time holds the mailbox."""
     trouble, read = None, 0
+
+    def take(incoming_id: int, deaths: int) -> bool:
+        take_in(host, incoming_id, deaths)
+        return True
+
     with host.database.exclusive("mailbox"):
         try:
             # A move at prompt pace runs its turn at once, which needs a fetch that began after it had arrived.
@@ -87,15 +126,36 @@ def read_mail(
                 fetch(host)
         except MailTrouble as error:
             trouble = error
-        until = None if seconds is None else monotonic() + seconds
-        while batch := _readable(host, waits_for_fetch=may_fetch and trouble is None and seconds is not None):
-            for incoming_id in batch:
-                with deaths_at(host, IncomingRow, incoming_id, is_first=not read) as deaths:
-                    take_in(host, incoming_id, deaths)
-                read += 1
-                if until is not None and monotonic() > until:
-                    return read, trouble
+        until, waits_for_fetch = monotonic() + seconds, may_fetch and trouble is None and seconds < inf
+        while batch := _readable(host, waits_for_fetch):
+            read += _work_through(host, IncomingRow, batch, take, until, dispatch)
+            if monotonic() > until:
+                break
     return read, trouble
+
+
+def _work_through(
+    host: Host,
+    table: Work,
+    ids: Sequence[int],
+    work: Callable[[int, int], bool],
+    until: float,
+    dispatch: Dispatch | None,
+) -> int:
+    """Go on until that time, but at least until something has come of one. Returns for how many it has."""
+    moved = 0
+    with ExitStack() as stack:
+        for row_id in ids:
+            with deaths_at(host, table, row_id, is_first=not moved) as deaths:
+                if not work(row_id, deaths):
+                    continue
+            if dispatch and not moved:
+                # Not beside the first: if that kills each process, each would send the same mail again.
+                stack.enter_context(dispatch.beside(len(ids)))
+            moved += 1
+            if monotonic() > until:
+                break
+    return moved
 
 
 def _readable(host: Host, waits_for_fetch: bool) -> list[int]:
@@ -111,8 +171,9 @@ def _readable(host: Host, waits_for_fetch: bool) -> list[int]:
         return ids
 
 
-def _awake(host: Host, agenda: Agenda) -> Sequence[int]:
+def _awake(host: Host) -> Sequence[int]:
     """Only games whose time came before the last good fetch: until then, their mail may be unread."""
+    agenda = host.agenda()
     by = agenda.fetched_at and min(agenda.fetched_at, agenda.now)
     if by and agenda.first_unread:
         by = min(by, agenda.first_unread - timedelta.resolution)
@@ -120,19 +181,6 @@ def _awake(host: Host, agenda: Agenda) -> Sequence[int]:
         return []
     with host.database.reading() as session:
         return games.games_awake(session, by)
-
-
-def _attend_some(host: Host, awake: Sequence[int], visits: Counter[int]) -> int:
-    moved, until = 0, monotonic() + SLICE
-    for game_id in awake:
-        if visits[game_id] < _MOST_VISITS:
-            with deaths_at(host, GameRow, game_id, is_first=not moved) as deaths:
-                if _attend(host, game_id, deaths):
-                    visits[game_id] += 1
-                    moved += 1
-        if moved and monotonic() > until:
-            break
-    return moved
 
 
 def _attend(host: Host, game_id: int, deaths: int) -> bool:

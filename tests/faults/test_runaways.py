@@ -4,6 +4,7 @@ import os
 import re
 import signal
 import threading
+import time
 from contextlib import suppress
 
 import pytest
@@ -12,6 +13,7 @@ from pbem.host import runaways
 from pbem.host.daemon import Daemon
 from pbem.host.intake import set_aside
 from pbem.host.passes import run_pass
+from pbem.host.turns import resolve_turn
 from pbem.host.wiring import open_host
 from pbem.store.database import StoreTrouble
 from pbem.store.models import Fate, GameRow, IncomingRow
@@ -170,6 +172,18 @@ def test_a_message_that_kills_each_process_is_set_aside_and_can_be_retried(
     assert club.pbem("mail", "retry", "2").status == 0
     club.tick()
     assert bids(club) == {"alice": 7, "bob": 5, "carol": 6}
+
+
+def test_a_deadly_game_in_a_burst_does_not_have_the_same_mail_sent_at_each_start(club, monkeypatch, forking):
+    club.new("tiny", name="broken", values=BROKEN)
+    club.new("tiny", ["dora", "emil"], name="sound", move_time="10 days")
+    with club.sitting() as sitting:
+        resolve_turn(sitting)
+    club.clock.now = club.row("broken").deadline
+    monkeypatch.setattr("pbem.host.passes.BURST", 1)
+    in_broken_turns(monkeypatch, lambda: die(time.sleep(0.05)))
+    assert forking() == 4
+    assert len(club.mail_to("dora", "turn 1 report")) == 1
 
 
 def test_the_move_that_brings_on_a_deadly_turn_is_still_filed(club, monkeypatch, forking):

@@ -92,3 +92,20 @@ def test_a_report_that_is_readdressed_while_it_leaves_reaches_the_new_address(
     assert {row.recipient for row in club.rows(OutgoingRow, subject="spring: turn 1 report")} == {
         mail.to for mail in club.sent if "turn 1 report" in mail.subject
     } - {"bob@example.org"}
+
+
+def test_receipts_leave_beside_a_burst_of_replies_each_once(club, monkeypatch):
+    club.new("tiny", moderator=None)
+    for coins in range(1, 6):
+        club.drop(club.write("alice", f"BID {coins}"))
+    monkeypatch.setattr(passes, "BURST", 3)
+    send, threads = club.host.sender.send, set()
+
+    def watched(*message):
+        threads.add(threading.current_thread())
+        send(*message)
+
+    monkeypatch.setattr(club.host.sender, "send", watched)
+    left = club.tick()
+    assert [f"#BID {coins}" in mail for coins, mail in enumerate(left, 1)] == [True] * 5
+    assert (club.tally.read, club.tally.sent, len(threads) > 1) == (5, 5, True)
