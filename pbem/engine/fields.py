@@ -15,6 +15,7 @@ from pbem.engine.words import Word
 _NO_NAMES = Names(())
 _FEW = 12
 _MOST_TRIES = 5_000
+_LINKS = ("and", "&")
 
 
 @dataclass
@@ -56,6 +57,10 @@ class Field(ABC):
     def invent(self, lexicon: Lexicon, dice: Dice) -> str:
         """Text that could stand here, for playing at random."""
 
+    def whole_name(self, line: Line, at: int) -> str | None:
+        """The words from this one on that are one of its names in full, if any are."""
+        return None
+
     def spell(self, value: Any) -> str:
         return str(value)
 
@@ -92,6 +97,11 @@ class Name(Field):
                 return
         if not matched or line.lenient:
             yield from self._slips(line, at, names, spans)
+
+    def whole_name(self, line: Line, at: int) -> str | None:
+        names = self.names(line.lexicon)
+        spans = self._spans(line, at, names.most_words)
+        return next((line.typed(at, stop) for typed, stop in spans if names.exactly(typed)), None)
 
     def _spans(self, line: Line, at: int, most: int) -> list[tuple[str, int]]:
         """The runs of words that could be the name, longest first. None crosses a colon."""
@@ -166,7 +176,7 @@ class Several(Field):
     """Groups of values, one after another, such as `PHY 7 INT 5`. The value is a tuple of tuples.
 
     Only the first `needed` values of a group must be there; the others are then None.
-    With a single field, the value is a flat tuple.
+    With a single field, the value is a flat tuple. An "and" may stand between groups.
     """
 
     def __init__(self, *fields: Field, shown: str, needed: int | None = None, joint: str = ", ") -> None:
@@ -177,8 +187,22 @@ class Several(Field):
         for group, stop in self._group(line, at, 0):
             first = group[0] if len(self.fields) == 1 else group
             if stop < len(line.words):
-                yield from (((first, *rest), end) for rest, end in self.read(line, stop))
+                following = stop + self._only_links(line, stop)
+                yield from (((first, *rest), end) for rest, end in self.read(line, following))
             yield (first,), stop
+
+    def _only_links(self, line: Line, at: int) -> bool:
+        """An "and" can open a name, as in `And Then Some`, but is never short for `Andrew`."""
+        word, field = line.words[at], self.fields[0]
+        if word.folded not in _LINKS:
+            return False
+        if not isinstance(field, Name):
+            return True
+        names, pair = field.names(line.lexicon), [each.folded for each in line.words[at : at + 2]]
+        return not (names.exactly(word.folded) or (len(pair) == 2 and names.starting(" ".join(pair))))
+
+    def whole_name(self, line: Line, at: int) -> str | None:
+        return self.fields[0].whole_name(line, at)
 
     def _group(self, line: Line, at: int, index: int) -> Iterator[tuple[tuple[Any, ...], int]]:
         if index < len(self.fields):

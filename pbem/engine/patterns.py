@@ -9,7 +9,7 @@ from typing import Any, get_type_hints
 from pbem.engine.dice import Dice
 from pbem.engine.fields import Block, Field, Line, Prose, Text
 from pbem.engine.names import Lexicon
-from pbem.engine.problems import ExtraWords, WrongWord
+from pbem.engine.problems import ExtraWords, NotANumber, PartMissing, UnknownName, WrongWord
 from pbem.engine.words import is_near
 
 Values = dict[str, Any]
@@ -114,6 +114,8 @@ class Pattern:
         elif isinstance(part, _Slot):
             for value, stop in part.field.read(line, at):
                 yield from self._match(rest, line, stop, values | {part.name: value})
+            if line.furthest == at and isinstance(line.problem, UnknownName | NotANumber):
+                line.problem = _left_out(part, rest, line, at) or line.problem
         elif part == ":":
             if line.words[at - 1].colon or not self._needs_colon:
                 yield from self._match(rest, line, at, values)
@@ -172,6 +174,13 @@ class Pattern:
                 yield part if isinstance(part, str) else part.field.invent(lexicon, dice)
             elif dice.roll(2, "option") == 1:
                 yield from self._invent(part.parts, lexicon, dice)
+
+
+def _left_out(slot: _Slot, rest: Sequence[_Part], line: Line, at: int) -> PartMissing | None:
+    """In `BUY A3`, that the servant is missing explains more than that A3 is no servant."""
+    later = (part.field.whole_name(line, at) for part in rest if isinstance(part, _Slot))
+    typed = next(filter(None, later), None)
+    return PartMissing(slot.name.replace("_", " "), typed) if typed else None
 
 
 def _names(parts: Sequence[_Part]) -> tuple[str, ...]:

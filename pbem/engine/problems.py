@@ -45,6 +45,13 @@ class Unfinished(Problem):
     expected: str
 
 
+class PartMissing(Problem):
+    """What was typed in this part's place is a good name for a later part."""
+
+    expected: str
+    typed: str
+
+
 class ExtraWords(Problem):
     typed: str
 

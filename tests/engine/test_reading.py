@@ -100,6 +100,22 @@ def test_groups_may_leave_out_their_optional_part():
 
 
 @pytest.mark.parametrize(
+    ("typed", "things"),
+    [
+        ("oak and elm", ["Oak", "Elm"]),
+        ("oak 1, elm 2, and andiron & oak", ["Oak", "Elm", "Andiron", "Oak"]),
+        ("elm and oak and ash", ["Elm", "Oak and Ash"]),
+        ("elm and then some", ["Elm", "And Then Some"]),
+        ("elm and", []),
+    ],
+)
+def test_and_parts_a_list_unless_it_is_in_a_name(typed, things):
+    names = Names(["Oak", "Elm", "Andiron", "Oak and Ash", *["And Then Some"] * ("then" in typed)])
+    orders = read_orders([f"SPLIT {typed}"], Grammar([Split], {"thing": names})).orders
+    assert [thing for order in orders for thing, _ in order.shares] == things
+
+
+@pytest.mark.parametrize(
     ("line", "problem", "suggestion"),
     [
         ("SLEL A1 FOR 5", "unknown_verb", "SELL A1 FOR 5"),
