@@ -33,6 +33,15 @@ class Mistake:
     usage: tuple[str, ...] = ()
     kind: type[Order] | None = None
 
+    @property
+    def example(self) -> str | None:
+        """A real line to go with the usage, unless the verb is shared by several orders."""
+        if self.kind is None or len(self.usage) != len(self.kind.syntax):
+            return None
+        return next(
+            (line for line in self.kind.examples if "\n" not in line and line not in self.usage), None
+        )
+
 
 class Grammar:
     """The orders and names of one seat.

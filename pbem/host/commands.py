@@ -6,8 +6,9 @@ from typing import Annotated, Any, ClassVar
 
 from pbem.engine.commands import FILING_COMMANDS, Command
 from pbem.engine.fields import Choice, Line, Name, Number, Prose, Several, Text
+from pbem.engine.names import Lexicon, Names
 from pbem.engine.orders import Order
-from pbem.engine.problems import Unfinished, UnknownName
+from pbem.engine.problems import UnknownName, WrongWord
 from pbem.host.calendar.words import MONTH_NUMBERS, WEEKDAY_NUMBERS
 
 EVERYONE, MODERATOR, ANONYMOUS = "ALL", "MODERATOR", "ANON"
@@ -27,11 +28,25 @@ class Proof(IntEnum):
     """The key of the open ask, on time and in order."""
 
 
+class HostName(Name):
+    """A name that the host knows. It shares a lexicon with the game's names, under a key that is no plain word."""
+
+    def __init__(self, sort: str) -> None:
+        super().__init__(sort)
+        self.key = f"pbem.host:{sort}"
+
+    def names(self, lexicon: Lexicon) -> Names:
+        return lexicon.get(self.key) or Names(())
+
+
+VERB, ADDRESSEE, WRITER = HostName("order"), HostName("addressee"), HostName("writer")
+
+
 class Addressees(Several):
     """Who is to read press. No word may add a reader by accident, as a prefix of someone's name."""
 
     def __init__(self) -> None:
-        super().__init__(Name("addressee"), shown="player")
+        super().__init__(ADDRESSEE, shown="player")
 
     def read(self, line: Line, at: int) -> Iterator[tuple[tuple[str, ...], int]]:
         if at + 1 < len(line.words) and self._only_links(line, at):
@@ -39,7 +54,7 @@ class Addressees(Several):
         for name, stop in self.fields[0].read(line, at):
             typed = line.words[at]
             if name.isupper() and name.casefold() in ("all", "party") and typed.folded != name.casefold():
-                line.fail(stop, UnknownName("addressee", typed.text, (), ()))
+                line.fail(stop, UnknownName(ADDRESSEE.sort, typed.text, (), ()))
                 continue
             # The first colon ends the names, whatever the text opens with.
             if stop < len(line.words) and not line.words[stop - 1].colon:
@@ -47,12 +62,8 @@ class Addressees(Several):
             yield (name,), stop
 
     def _only_links(self, line: Line, at: int) -> bool:
-        word, names = line.words[at], line.lexicon.get("addressee")
-        return (
-            word.folded in ("to", "and", "&")
-            and not word.colon
-            and not (names and names.exactly(word.folded))
-        )
+        word, names = line.words[at], ADDRESSEE.names(line.lexicon)
+        return word.folded in ("to", "and", "&") and not word.colon and not names.exactly(word.folded)
 
 
 class HostCommand(Command):
@@ -95,7 +106,7 @@ class Help(Question):
 
     syntax = ("HELP [{order}]",)
     examples = ("HELP", "HELP CANCEL")
-    order: Annotated[str | None, Name("order")] = None
+    order: Annotated[str | None, VERB] = None
 
 
 class Rules(Question):
@@ -166,7 +177,7 @@ class Mute(HostCommand):
 
     syntax = ("MUTE {player}",)
     examples = ("MUTE ANON",)
-    player: Annotated[str, Name("writer")]
+    player: Annotated[str, WRITER]
 
 
 class Unmute(HostCommand):
@@ -174,7 +185,7 @@ class Unmute(HostCommand):
 
     syntax = ("UNMUTE {player}",)
     examples = ("UNMUTE ANON",)
-    player: Annotated[str, Name("writer")]
+    player: Annotated[str, WRITER]
 
 
 class SetTimezone(HostCommand):
@@ -217,7 +228,10 @@ class _Days(Text):
         if not words or words[0][0].isdigit() or words[0] in _DAY_WORDS:
             yield from super().read(line, at)
         else:
-            line.fail(at, Unfinished("date"))
+            line.fail(at, WrongWord(line.typed(at, at + 3), "a date"))
+
+    def hint(self, name: str) -> str:
+        return "date [TO date]"
 
 
 class Away(HostCommand):

@@ -4,7 +4,9 @@ import re
 
 import pytest
 
+from pbem.engine.names import Names
 from tests.support.club import HOST, plain_mail
+from tests.support.tiny import Tiny
 
 
 @pytest.fixture
@@ -181,3 +183,22 @@ def test_a_game_against_a_bot_ends_with_its_seed_chronicle_and_record(club):
     assert all(club.row().host_seed.hex() not in mail for mail in club.sent if mail is not last)
     assert set(last.attachments) == {"spring-chronicle.html", "spring-record.json"}
     assert "This game is over" in club.reply("alice", "BID 1")
+
+
+def test_a_refused_line_is_told_what_it_lacks_and_shown_a_real_order(club):
+    club.new()
+    receipt = club.reply("alice", "AWAY next week", "BUY A3", "ROB bob", "SPY S9 bob")
+    assert "“next week” stands where a date belongs" in receipt
+    assert "For example #AWAY 3 Jan TO 9 Jan" in receipt
+    assert "The servant is missing before “A3”" in receipt
+    assert "The servant is missing before “bob”" in receipt
+    assert "“S9” is no servant" in receipt
+
+
+def test_a_games_sorts_of_name_leave_the_hosts_alone(club, monkeypatch):
+    own = dict.fromkeys(("order", "addressee", "writer"), Names(["Garter"]))
+    monkeypatch.setattr(Tiny, "lexicon", lambda self, view: own)
+    club.new("tiny")
+    receipt = club.reply("alice", "HELP BID", "MUTE carol", "SAY bob: Hello.")
+    assert "Sent to bob" in receipt
+    assert "that you can name here" not in receipt

@@ -15,7 +15,7 @@ from pbem.engine.orders import help_for
 from pbem.engine.reading import Guard, Reading, ReadingLimits, read_orders
 from pbem.engine.words import words_of
 from pbem.host import post, press
-from pbem.host.commands import ANONYMOUS, COMMANDS
+from pbem.host.commands import ADDRESSEE, ANONYMOUS, COMMANDS, VERB, WRITER
 from pbem.host.intake.arrival import Arrival
 from pbem.host.notices.answers import ForwardIgnored
 from pbem.host.sitting import Sitting
@@ -96,17 +96,17 @@ class Visit:
     def grammar(self) -> Grammar:
         sitting, commands = self.sitting, COMMANDS if self.arrival else FILING_COMMANDS
         names = {
-            "order": Names([help_for(kind).verb for kind in (*sitting.rules.orders, *commands)]),
-            "addressee": _AddressBook(
+            VERB.key: Names([help_for(kind).verb for kind in (*sitting.rules.orders, *commands)]),
+            ADDRESSEE.key: _AddressBook(
                 list(press.addressees(sitting, self.seat)),
                 [each.name for each in sitting.seats if each.seated and self.seat.seated],
             ),
-            "writer": Names([ANONYMOUS, *(other.name for other in press.others(sitting, self.seat))]),
+            WRITER.key: Names([ANONYMOUS, *(other.name for other in press.others(sitting, self.seat))]),
         }
         if not self.playing:
             return Grammar(commands, names)
         grammar = sitting.rules.grammar(sitting.view(self.seat), commands)
-        grammar.lexicon = {**names, **grammar.lexicon}
+        grammar.lexicon = {**grammar.lexicon, **names}
         return grammar
 
     def without_contacts(self, lines: Sequence[str]) -> list[str]:

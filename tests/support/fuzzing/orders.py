@@ -8,7 +8,7 @@ from pbem.engine.names import Names
 from pbem.engine.random_play import random_lines
 from pbem.engine.reading import Guard, read_orders
 from pbem.games import KINDS
-from pbem.host.commands import COMMANDS
+from pbem.host.commands import ADDRESSEE, COMMANDS, VERB, WRITER
 from pbem.host.standards import game_with
 from tests.support import tiny
 from tests.support.fuzzing.running import Target
@@ -30,7 +30,7 @@ def target() -> Target:
             game, view = table.game, table.view(seat)
             grammar = game.grammar(view, COMMANDS)
             people = Names([*seats_of(table), "ALL", "ANON"])
-            grammar.lexicon = dict.fromkeys(("addressee", "writer", "order"), people) | {**grammar.lexicon}
+            grammar.lexicon = {**grammar.lexicon, **{sort.key: people for sort in (ADDRESSEE, WRITER, VERB)}}
             seats.append((game, view, grammar))
             # The first byte says whose mail it is, so that a saved case can be run again.
             for count in (1, 5, 20):
