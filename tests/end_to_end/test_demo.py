@@ -10,6 +10,7 @@ import pytest
 
 from pbem.games import KINDS
 from tests.support.command_line import pbem
+from tests.support.tiny import Tiny
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 MEASURE = """<body><script>
@@ -74,3 +75,14 @@ def test_the_demo_overwrites_nothing_but_an_earlier_demo(tmp_path):
     assert (ran.status, "already holds something else" in ran.err) == (1, True)
     for _ in range(2):
         assert pbem("demo", "--rules", "tiny", "--out", tmp_path / "again").status == 0
+
+
+@pytest.mark.parametrize("method", ["start", "review", "play_turn"])
+def test_the_demo_stops_at_a_games_error_and_shows_its_text(method, tmp_path, monkeypatch):
+    def broken(*_):
+        raise LookupError("no such prize")
+
+    monkeypatch.setattr(Tiny, method, broken)
+    ran = pbem("demo", "--rules", "tiny", "--out", tmp_path)
+    assert ran.status == 1
+    assert re.search(r"LookupError in end_to_end/test_demo.py, line \d+: no such prize", ran.err)

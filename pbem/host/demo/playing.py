@@ -9,22 +9,27 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from faker import Faker
+from sqlalchemy import select
 
 from pbem.engine.game import Outcome
 from pbem.engine.inputs import End
 from pbem.engine.table import usual_seats, usual_styles
 from pbem.errors import Refused
 from pbem.games import KINDS, game_class
+from pbem.host.alerts import fault_of
 from pbem.host.demo.players import MailPlayer
 from pbem.host.files.players import Entrant
 from pbem.host.forming import new_game
 from pbem.host.home import EXAMPLE_ADDRESS, write_config
+from pbem.host.intake.arrival import Arrival
+from pbem.host.intake.steps import STEPS
 from pbem.host.organizing.variants import Variant, load_variant, shipped_variants
 from pbem.host.passes import run_pass
 from pbem.host.transactions import looking, working
-from pbem.host.turns import take_step
+from pbem.host.turns import resolve_turn, take_step
 from pbem.host.wiring import Host, open_host, real_clock
 from pbem.mail.incoming import read_envelope
+from pbem.store.models import Fate, GameState, IncomingRow
 
 NAME = "demo"
 _MOST_TURNS = 200
@@ -85,6 +90,7 @@ def _play(
     while True:
         for trouble in run_pass(host).troubles:
             raise trouble
+        _stop_at_fault(host)
         replies = _carry_mail(host, clock, players)
         with looking(host) as desk:
             sitting = desk.sit(NAME)
@@ -102,6 +108,28 @@ def _play(
         if too_long:
             with working(host) as desk:
                 take_step(desk.sit(NAME), End())
+
+
+def _stop_at_fault(host: Host) -> None:
+    """A host keeps back an error's text, which might quote a secret. A demo has none, so it fails again to show it."""
+    with looking(host) as desk:
+        set_aside = desk.session.scalar(select(IncomingRow.id).filter_by(fate=Fate.SET_ASIDE).limit(1))
+        if set_aside is None and desk.sit(NAME).game.paused_because != "fault":
+            return
+    try:
+        with working(host) as desk:
+            if set_aside is None:
+                sitting = desk.sit(NAME)
+                sitting.game.state, sitting.game.paused_because = GameState.RUNNING, None
+                resolve_turn(sitting)
+            else:
+                arrival = Arrival(desk, desk.session.get_one(IncomingRow, set_aside), may_resolve=False)
+                any(step(arrival) for step in STEPS)
+    except Refused:
+        raise
+    except Exception as error:
+        raise Refused(f"The demo game failed with {fault_of(error)}: {error}") from error
+    raise Refused("The demo game failed, but not when it was tried again; see the warning above.")
 
 
 def _carry_mail(host: Host, clock: _Clock, players: dict[str, MailPlayer]) -> int:
