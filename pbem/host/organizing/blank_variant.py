@@ -8,6 +8,7 @@ from datetime import date
 from typing import Any
 
 from pbem.games import game_class
+from pbem.host.files.shapes import fields, is_a
 from pbem.host.organizing.comments import KeyPath, standard_comments
 from pbem.host.policy import Policy
 from pbem.host.standards import standard_values
@@ -18,7 +19,13 @@ _WIDTH = 100
 def blank_variant(kind: str) -> str:
     """Each value takes one line and prose starts with ##, so the file stays valid whichever # is taken off."""
     rules, values, comments = game_class(kind), standard_values(kind), standard_comments(kind)
-    libraries = [name for name in rules.settings_type.content if isinstance(values.get(name), Mapping)]
+    # Content with fixed keys, such as lists of words, takes no new entries and is printed like any table.
+    shapes = fields([rules.settings_type])
+    libraries = [
+        name
+        for name in rules.settings_type.content
+        if name in values and any(is_a(shape, Mapping) for shape in shapes[name])
+    ]
     lines = [
         *_prose(
             f"A variant of {rules.title}. Every value below is the standard one: to change it, take the # off"

@@ -162,6 +162,13 @@ def test_a_new_variant_is_valid_whichever_line_is_uncommented(auction, kind):
     assert parse_variant(None, everything, "new").settings == standard_settings(kind)
 
 
+@pytest.mark.parametrize(("kind", "table"), [("shoehunt", "words"), ("dungeon", "narration")])
+def test_a_table_with_fixed_keys_is_printed_whole_and_not_called_a_library(kind, table):
+    (block,) = [block for block in blank_variant(kind).split("\n\n") if f"[{table}]" in block]
+    assert "A library" not in block
+    assert [key for key in standard_values(kind)[table] if f"# {key} = " not in block] == []
+
+
 def test_a_new_variant_carries_the_comments(auction):
     text = blank_variant("auction")
     assert "# How many prizes are sold." in text
