@@ -14,7 +14,7 @@ from pbem.host import post
 from pbem.host.alerts import alert, clear_alert
 from pbem.host.calendar.durations import show_duration
 from pbem.host.calendar.schedule import read_schedule
-from pbem.host.calendar.zones import find_zone, local_zone, show_day
+from pbem.host.calendar.zones import find_zone, local_zone, show_day, show_zone
 from pbem.host.desk import Desk
 from pbem.host.files.players import Entrant
 from pbem.host.lobby.room import has_lost_place
@@ -140,7 +140,7 @@ def invitation(sitting: Sitting, name: str, is_gm: bool = False, takes_over: boo
         takes_over=takes_over,
         move_time=show_duration(policy.move_time) if prompt else None,
         schedule=None if prompt else read_schedule(policy.schedule).describe(),
-        zone=sitting.zone().key,
+        zone=show_zone(sitting.zone()),
         end_date=policy.end_date and show_day(policy.end_date),
         differences=differences(Variant(game.kind, sitting.rules.settings)),
         seed_hash=game.seed_hash,
@@ -193,9 +193,7 @@ def start_game(sitting: Sitting, vouch: bool = False) -> None:
     try:
         sitting.rules.check_seats([_as_seat(seat) for seat in playing])
     except Refused as refused:
-        silent = [seat.name for seat in sitting.seats if seat.consent == Consent.INVITED]
-        remedy = f"wait for {', '.join(silent)} to accept, or use --vouch" if silent else "add a player"
-        raise Refused(f"{str(refused).rstrip('.')}; {remedy}.") from None
+        raise _cannot_start(sitting, str(refused).rstrip(".")) from None
     if not game.test_game:
         game.acceptances = sorted(f"{seat.name}: {seat.acceptance}" for seat in playing if seat.acceptance)
     for seat in playing:
@@ -203,6 +201,22 @@ def start_game(sitting: Sitting, vouch: bool = False) -> None:
     game.state, game.started_at = GameState.RUNNING, sitting.desk.now
     clear_alert(sitting.desk, sitting, "start")
     take_step(sitting, Start(tuple(_as_seat(seat) for seat in playing)))
+
+
+def _cannot_start(sitting: Sitting, reason: str) -> Refused:
+    """The cause, then a semicolon and the remedy. The rules count only those who have accepted."""
+    silent = [seat for seat in sitting.seats if seat.consent == Consent.INVITED and not seat.gone]
+    names = ", ".join(seat.name for seat in silent)
+    remedy = f"wait for {names} to accept, or use --vouch" if silent else "add a player"
+    if sitting.rules.has_gm and not any(seat.role == "gm" for seat in _willing(sitting)):
+        gm = next((seat for seat in reversed(sitting.seats) if seat.role == "gm" and not seat.gone), None)
+        if gm is None:
+            reason, remedy = f"{sitting.game.name} has no GM", "invite one with add --gm"
+        elif gm in silent:
+            reason = f"The GM, {gm.name}, has not accepted"
+        else:
+            reason, remedy = f"The GM, {gm.name}, has declined", "give the seat to someone else with replace"
+    return Refused(f"{reason}; {remedy}.")
 
 
 def _willing(sitting: Sitting) -> list[SeatRow]:

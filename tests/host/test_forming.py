@@ -80,6 +80,24 @@ def test_starting_with_too_few_names_those_who_are_missing(club):
         start_game(sitting)
 
 
+def test_starting_without_the_gm_says_what_became_of_the_invitation(club):
+    club.new("dungeon", ["alice", ("gina", "gm")], start=False)
+    club.reply("alice", "ACCEPT")
+    assert "The GM, gina, has not accepted; wait" in club.pbem("start", "spring").err
+    club.reply("gina", "DECLINE")
+    assert "The GM, gina, has declined; give the seat" in club.pbem("start", "spring").err
+    assert "#replace PLAYER EMAIL" in club.last(MODERATOR)
+    assert club.pbem("replace", "spring", "gina", "bot").status == 0
+    assert club.row().state == "running"
+
+
+def test_an_offset_from_utc_is_shown_with_the_sign_that_was_typed(club):
+    club.new("tiny", start=False, timezone="UTC+2")
+    assert "timezone = UTC+2" in club.pbem("set", "spring").out
+    club.new(name="autumn", start=False, timezone="UTC-5")
+    assert "at 20:00 (UTC-5)" in club.last("alice")
+
+
 def test_someone_who_accepts_late_joins_where_the_rules_allow(club):
     club.new("tiny", start=False)
     club.reply("alice", "ACCEPT")

@@ -10,8 +10,9 @@ from pbem.engine.words import closest
 from pbem.errors import Refused
 from pbem.host import post, timing
 from pbem.host.calendar.dates import read_day, read_days
+from pbem.host.calendar.durations import show_duration
 from pbem.host.calendar.schedule import read_schedule
-from pbem.host.calendar.zones import show_day
+from pbem.host.calendar.zones import show_day, show_zone
 from pbem.host.deadlines import tell_of_deadline
 from pbem.host.files.toml import validate
 from pbem.host.moderation.course import open_turn
@@ -147,6 +148,10 @@ def _shown(sitting: Sitting, key: str) -> str:
         value = show_days({day for day in policy.skip if day >= _today(sitting)}) or None
     elif key == "end_date" and policy.end_date:
         value = show_day(policy.end_date)
+    elif key == "timezone":
+        value = show_zone(sitting.zone())
+    elif key == "minimum_notice" and value is None:
+        value = f"{show_duration(timing.notice(sitting))} (half the usual interval)"
     elif key == "schedule":
         value = read_schedule(policy.schedule).describe()
     elif isinstance(value, list):

@@ -52,6 +52,7 @@ def test_a_deadline_is_echoed_and_the_past_or_an_ambiguous_date_is_refused(biddi
 def test_the_timetable_of_a_running_game_can_change(hunt):
     run(hunt, "skip", "spring", "5 Jan to 6 Jan")
     assert hunt.row().deadline == at(7)
+    assert "12 hours (half the usual interval)" in run(hunt, "set", "spring", "minimum_notice")
     run(hunt, "set", "spring", "schedule", "sat", "18:00")
     run(hunt, "set", "spring", "end", "date", "10", "Jan")
     hunt.tick()
