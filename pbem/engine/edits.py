@@ -6,7 +6,7 @@ from pydantic import ValidationError
 
 from pbem.engine.codec import from_data, to_data
 from pbem.engine.inputs import Edit
-from pbem.engine.words import closest
+from pbem.engine.words import did_you_mean
 from pbem.errors import Refused
 
 StateT = TypeVar("StateT")
@@ -39,6 +39,6 @@ def _place(holder: Any, path: tuple[str, ...], depth: int) -> str | int:
             if isinstance(entry, dict):
                 places |= {str(entry[key]): index for key in ("name", "id") if key in entry}
     if part not in places:
-        hint = "".join(f" Did you mean {near}?" for near in closest(part, places, limit=1))
+        hint = did_you_mean(part, places)
         raise Refused(f"The state has nothing at {'.'.join(path[: depth + 1])}.{hint}")
     return places[part]

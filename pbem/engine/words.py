@@ -105,6 +105,11 @@ def closest(typed: str, choices: Iterable[str], limit: int = 3) -> list[str]:
     return [spelt[at] for name, _, at in sifted if is_near(folded, name)][:limit]
 
 
+def did_you_mean(typed: str, choices: Iterable[str], shown: str = "{}") -> str:
+    """A sentence to end a refusal with, and the space before it; empty if no choice is near."""
+    return "".join(f" Did you mean {shown.format(near)}?" for near in closest(typed, choices, limit=1))
+
+
 @lru_cache(maxsize=64)
 def _folded(names: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(map(fold_name, names))

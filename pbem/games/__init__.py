@@ -3,7 +3,7 @@
 from importlib import import_module
 
 from pbem.engine.game import AnyGame
-from pbem.engine.words import closest
+from pbem.engine.words import did_you_mean
 from pbem.errors import Refused
 
 KINDS: dict[str, str] = {
@@ -17,7 +17,7 @@ KINDS: dict[str, str] = {
 
 def game_class(kind: str) -> type[AnyGame]:
     if kind not in KINDS:
-        hint = "".join(f" Did you mean {near}?" for near in closest(kind, KINDS, limit=1))
+        hint = did_you_mean(kind, KINDS)
         raise Refused(f"There are no rules called {kind!r}; choose from {', '.join(KINDS)}.{hint}")
     module, name = KINDS[kind].split(":")
     found: type[AnyGame] = getattr(import_module(module), name)

@@ -14,9 +14,8 @@ from pbem.host.calendar.zones import find_zone, plain, quoted
 from pbem.host.files.people import check_name, read_address, split_mailbox
 from pbem.host.files.text import read_text, without_fence
 
-__all__ = ["Entrant", "Role", "check_name", "parse_players", "read_address", "read_players"]
+__all__ = ["Entrant", "check_name", "parse_players", "read_address", "read_players"]
 
-Role = Literal["player", "gm", "bot"]
 _Column = Literal["name", "email", "role", "timezone", "first", "last"]
 _Layout = dict[_Column, int]
 
@@ -45,7 +44,7 @@ _ADD_HEADER = 'start the file with the line "name,email,role"'
 class Entrant:
     name: str
     address: str  # in lower case; empty for a bot
-    role: str = "player"  # a Role, or "gm bot" for a bot in the GM's seat
+    role: str = "player"  # or "gm", "bot", or "gm bot" for a bot in the GM's seat
     timezone: str | None = None
 
     @property

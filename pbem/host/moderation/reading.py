@@ -5,14 +5,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from pbem.engine.reading import rejoined
-from pbem.engine.words import closest, fold, fold_name, is_blank, is_comment
+from pbem.engine.words import WRAPPED, closest, fold, fold_name, is_blank, is_comment
 from pbem.errors import Refused
 from pbem.host.files.people import read_address
 from pbem.host.moderation.controls import BOT, BY_NAME, CONTROLS, Argument, Call, Control, Value
 
 MOST_LINES = 1000
 _LONGEST_COMMAND = 2000
-_WRAPPED = 55
 _LEAD = re.compile(r"\s*(?:[-*•$]\s+|\d{1,2}[.)]\s+)?`?(?P<pbem>pbem\s+)?", re.IGNORECASE)
 _TOKEN = re.compile(r"""["“„«][^"“”„«»]*["”“»]:?(?!\S)|'[^']*':?(?!\S)|\S+""")
 # Phones turn two hyphens into a dash.
@@ -118,7 +117,7 @@ def _end_of_prose(lines: Sequence[str], at: int, addressed: Addressed) -> int:
             return index
         if _is_command(lines[index], addressed):
             # After a line that may have been wrapped, it could be either, and `_call` refuses both.
-            return index + (len(lines[index - 1]) >= _WRAPPED)
+            return index + (len(lines[index - 1]) >= WRAPPED)
     return len(lines)
 
 

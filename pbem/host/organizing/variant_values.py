@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import BaseModel, create_model
 
 from pbem.engine.settings import Settings, merged, rule_values
-from pbem.engine.words import closest
+from pbem.engine.words import did_you_mean
 from pbem.errors import Refused
 from pbem.games import game_class
 from pbem.host.files.toml import validate
@@ -73,7 +73,7 @@ def _as_standard_spells_it(
         if key in respelled:
             raise Refused(f"{name}: {prefix}{key} is given twice, in two spellings: remove one.")
         if value is False and key not in standard and tables and len(tables) == len(standard):
-            hint = "".join(f' Did you mean "{near}"?' for near in closest(key, tables, limit=1))
+            hint = did_you_mean(key, tables, '"{}"')
             raise Refused(f"{name}: {prefix}{key} cannot be removed, because there is no such entry.{hint}")
         if isinstance(value, Mapping) and key in tables:
             value = _as_standard_spells_it(value, standard[key], name, f"{prefix}{key}.")

@@ -7,7 +7,7 @@ from typing import Any
 
 from pbem.engine.game import AnyGame
 from pbem.engine.settings import Settings, changes
-from pbem.engine.words import closest
+from pbem.engine.words import did_you_mean
 from pbem.errors import Refused
 from pbem.games import KINDS, game_class
 from pbem.host.files.text import read_text
@@ -47,7 +47,9 @@ def load_variant(kind: str | None, source: Path | None) -> Variant:
     """`source` is a file or the name of a shipped variant. Without one, the game is the standard one."""
     if source is None:
         if kind is None:
-            raise Refused(f"Name the rules to play by: {', '.join(KINDS)}.")
+            raise Refused(
+                f"Name the rules to play by, with --rules KIND (for a rulebook, pbem rules KIND): {', '.join(KINDS)}."
+            )
         return Variant(kind, standard_settings(kind))
     path = source if source.is_file() else _shipped(kind, source)
     own, layer = _split(read_toml(path), str(source))
@@ -111,7 +113,7 @@ def _shipped(kind: str | None, source: Path) -> Path:
         raise Refused(f"Several games have a variant called {wanted}: name the rules as well.")
     if found or source.exists() or source.suffix or len(source.parts) > 1:
         return found[0] if found else source
-    hint = "".join(f" Did you mean {near}?" for near in closest(wanted, dict(shipped), limit=1))
+    hint = did_you_mean(wanted, dict(shipped))
     raise Refused(f"{source} is neither a file nor a shipped variant; pbem variant list shows those.{hint}")
 
 
@@ -149,8 +151,7 @@ def _beside(path: Path, entry: str, place: str) -> Path:
     if Path(entry).is_absolute() or ".." in Path(entry).parts or not entry.isprintable():
         raise Refused(f"{place} names {entry!r}, which is outside the variant's folder: move it there.")
     if not (path.parent / entry).exists():
-        near = closest(entry, [other.name for other in path.parent.iterdir()], limit=1)
-        hint = "".join(f' Did you mean "{other}"?' for other in near)
+        hint = did_you_mean(entry, [other.name for other in path.parent.iterdir()], '"{}"')
         raise Refused(f"{place} names {entry}, which is not in the variant's folder.{hint}")
     return path.parent / entry
 
@@ -174,7 +175,7 @@ def _templates(kind: str, own: Mapping[str, Any], path: Path, name: str) -> dict
     for file in sorted(folder.rglob("[!.]*.html")):
         template = file.relative_to(folder).as_posix().removeprefix(f"{kind}/")
         if template not in known:
-            hint = "".join(f" Did you mean {near}?" for near in closest(template, known, limit=1))
+            hint = did_you_mean(template, known)
             raise Refused(
                 f"{file} replaces none of this game's templates, which are {', '.join(known)}.{hint}"
             )

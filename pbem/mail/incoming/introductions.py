@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
+from pbem.engine.words import WRAPPED
 from pbem.mail.incoming.lines import Line
 from pbem.markers import BEGIN
 
@@ -57,7 +58,6 @@ _OPENER = re.compile(r"(?:On|Le|Am|El|Il|Em|Op|Den|Dne|Dnia|W dniu|På|В)\s[^\d
 _DATE = re.compile(r"\d[:h.]\d\d|\b(?:19|20)\d\d\b|\d/\d\d?/\d")
 _ADDRESS = re.compile(r"\w@[\w-]+\.\w")
 _LONGEST = 600
-_WRAPPED = 55
 
 
 def introductions(lines: Sequence[Line]) -> Iterator[Introduction]:
@@ -119,7 +119,7 @@ def _block_end(lines: Sequence[Line], start: int) -> int:
     for index in range(start + 1, min(start + 16, len(lines))):
         text, depth = lines[index]
         if not text or text.startswith(BEGIN):
-            long_last = len(lines[stop - 1].text) >= _WRAPPED and index == stop + 1
+            long_last = len(lines[stop - 1].text) >= WRAPPED and index == stop + 1
             return index if long_last else stop
         if depth > lines[start].depth:
             break

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from pbem.engine.words import WRAPPED
 from pbem.mail.incoming.body import Body
 from pbem.mail.incoming.forwards import sort_forwarded
 from pbem.mail.incoming.layout import DOUBTFUL, QUOTED, Layout
@@ -17,7 +18,6 @@ from pbem.mail.incoming.thread import EarlierMail, Thread, keys
 # Each step judges only the lines that the steps before it left open. Old lines come before bare orders,
 # so that a '#' which was removed in an earlier mail does not count again.
 _STEPS = (sort_our_lines, sort_old_lines, sort_bare_orders, sort_new_lines, sort_punctuation)
-_MAY_BE_WRAPPED = 55
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ def _html_may_differ(plain: Reply, source: str) -> bool:
     typed = plain.typed
     if not typed or plain.doubtful or len(typed) > 100:
         return True
-    if any(len(line) >= _MAY_BE_WRAPPED and following for line, following in pairwise(typed)):
+    if any(len(line) >= WRAPPED and following for line, following in pairwise(typed)):
         return True
     if "" in typed and "MsoNormal" in source:  # Outlook's plain part doubles the line breaks.
         return True

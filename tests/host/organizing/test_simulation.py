@@ -138,7 +138,7 @@ def test_seats_that_win_together_count_as_one():
 
 def test_bad_requests_and_broken_rules_get_a_sentence(tmp_path, monkeypatch):
     assert "takes 2 to 4 players, not 9" in pbem("simulate", "--rules", "tiny", "--players", 9).err
-    assert "Name the rules" in pbem("simulate").err
+    assert "with --rules" in pbem("simulate").err
     assert "cannot be written" in pbem("simulate", "--rules", "tiny", "--html", tmp_path / "no/a.html").err
     assert pbem("simulate", "--rules", "tiny", "--games", 0).status == 2
     monkeypatch.setattr(Tiny, "play_turn", lambda *given: 1 / 0)
