@@ -24,10 +24,9 @@ def variant_for_new_game(
 
 def pace_in_words(sitting: "Sitting") -> str:
     """The schedule as it was understood, since it and its zone have defaults that may surprise."""
-    from pbem.engine.game import Pace
-    from pbem.host.calendar.durations import show_duration
-    from pbem.host.calendar.schedule import read_schedule
+    from pbem.host.lobby import listings
 
-    if sitting.rules.pace is Pace.PROMPT:
-        return f"It goes move by move, with {show_duration(sitting.policy.move_time)} for each."
-    return f"Orders are due {read_schedule(sitting.policy.schedule).describe()} ({sitting.zone().key})."
+    schedule, move_time = listings.pace_in_words(sitting.rules, sitting.policy)
+    if move_time:
+        return f"It goes move by move, with {move_time} for each."
+    return f"Orders are due {schedule}."

@@ -7,7 +7,7 @@ from sqlalchemy import delete, select
 
 from pbem.engine.grammar import Grammar, Match
 from pbem.engine.notices import Notice
-from pbem.engine.words import closest, fold_name
+from pbem.engine.words import did_you_mean, fold_name
 from pbem.errors import Refused
 from pbem.host import commands, forming, post
 from pbem.host.desk import Desk
@@ -69,8 +69,7 @@ def _game_and_name(desk: Desk, join: commands.JoinGame) -> tuple[int, str]:
     for parting in reversed(list(re.finditer(r"(?i) as(?= )", text))):
         if game_id := by_folded.get(fold_name(text[: parting.start()])):
             return game_id, check_name(text[parting.end() :])
-    hint = "".join(f" Did you mean {near}?" for near in closest(join.game, games, limit=1))
-    raise Refused(f"No game of that name is open to new players.{hint}")
+    raise Refused(f"No game of that name is open to new players.{did_you_mean(join.game, games)}")
 
 
 def from_applicant(arrival: Arrival) -> bool:

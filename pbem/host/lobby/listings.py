@@ -1,10 +1,13 @@
 """The open games, as anyone may see them. No other game is ever named."""
 
+from zoneinfo import ZoneInfo
+
 from sqlalchemy import select
 
 from pbem.engine.game import AnyGame, Pace
 from pbem.host.calendar.durations import show_duration
 from pbem.host.calendar.schedule import read_schedule
+from pbem.host.calendar.zones import show_zone
 from pbem.host.desk import Desk
 from pbem.host.lobby import room
 from pbem.host.lobby.notices import Listing, OpenGames
@@ -48,4 +51,5 @@ def pace_in_words(rules: AnyGame, policy: Policy) -> tuple[str | None, str | Non
     """The schedule or the time for a move, whichever the game goes by."""
     if rules.pace is Pace.PROMPT:
         return None, show_duration(policy.move_time)
-    return f"{read_schedule(policy.schedule).describe()} ({policy.timezone})", None
+    zone = show_zone(ZoneInfo(policy.timezone or "UTC"))
+    return f"{read_schedule(policy.schedule).describe()} ({zone})", None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from pbem.engine.words import closest, is_blank, is_comment
+from pbem.engine.words import did_you_mean, is_blank, is_comment
 from pbem.errors import Refused
 from pbem.host.files.toml import parse_toml
 
@@ -93,7 +93,7 @@ def _from_head(head: str) -> ProposalText:
         if flag.lower() == "players" or (flag.lower() == "variant" and _unquoted(value).endswith(".toml")):
             continue
         if flag.lower() not in PARTICULARS:
-            hint = "".join(f" Did you mean --{near}?" for near in closest(flag, PARTICULARS, limit=1))
+            hint = did_you_mean(flag, PARTICULARS, "--{}")
             raise Refused(f"--{flag} cannot be given by mail; these can: {', '.join(PARTICULARS)}.{hint}")
         _note(text, flag, value)
     return text

@@ -5,6 +5,7 @@ from sqlalchemy import select
 from pbem.engine.notices import Notice
 from pbem.errors import Refused
 from pbem.host import by_hand, records
+from pbem.host.calendar.zones import show_zone
 from pbem.host.moderation.controls import CONTROLS
 from pbem.host.moderation.forcing import BY_MAIL
 from pbem.host.notices import moderating as said
@@ -25,7 +26,7 @@ def log(sitting: Sitting, actor: str, last: int | None = None) -> list[Notice]:
     query = select(AuditRow).filter_by(game_id=sitting.game.id).order_by(AuditRow.id.desc()).limit(most)
     rows, zone = sitting.desk.session.scalars(query).all(), sitting.zone()
     entries = [(f"{row.at.astimezone(zone):%Y-%m-%d %H:%M}", row.actor, row.action) for row in reversed(rows)]
-    return [said.LogShown(zone.key, tuple(entries))]
+    return [said.LogShown(show_zone(zone), tuple(entries))]
 
 
 def help_list(sitting: Sitting, actor: str) -> list[Notice]:

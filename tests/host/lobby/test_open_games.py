@@ -247,3 +247,10 @@ def test_a_line_of_the_list_can_be_filled_in_inside_the_quote_but_the_bare_quote
     filled = quote.replace("#JOIN autumn AS name", "JOIN autumn AS Dave")
     raw = plain_mail("dave", filled, "Re: Open games", In_Reply_To=listed.message["Message-ID"])
     assert "Dave, you are invited" in club.send("dave", raw)
+
+
+def test_a_zone_east_of_greenwich_is_shown_with_a_plus(club):
+    made = club.pbem("open", "spring", "--rules", "shoehunt", "--timezone", "UTC+2")
+    listed = club.send("dave", plain_mail("dave", "GAMES"))
+    for shown in (made.out, club.pbem("log", "spring").out, listed.text):
+        assert ("UTC+2" in shown, "Etc/" in shown) == (True, False)
