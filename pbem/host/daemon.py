@@ -9,7 +9,6 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import datetime, timedelta
 from time import monotonic
 
-from apscheduler.job import Job
 from apscheduler.schedulers.background import BackgroundScheduler
 from apscheduler.triggers.base import BaseTrigger
 
@@ -19,7 +18,7 @@ from pbem.host.alerts import fault_of
 from pbem.host.clock_jumps import ClockWatch
 from pbem.host.distress import Distress
 from pbem.host.passes import run_pass
-from pbem.host.wiring import Host, open_mailbox, real_clock
+from pbem.host.wiring import Host, open_mailbox
 from pbem.store.database import StoreTrouble
 from pbem.store.models import HostRow
 
@@ -81,29 +80,28 @@ class Daemon:
         logging.getLogger("apscheduler").setLevel(logging.ERROR)
         scheduler, called = BackgroundScheduler(timezone="UTC"), threading.Event()
         trigger = Shortly(min(_LOOK_EVERY, self.host.config.mail.poll_seconds))
-        job = scheduler.add_job(called.set, trigger, misfire_grace_time=None)
+        scheduler.add_job(called.set, trigger, misfire_grace_time=None)
         with ExitStack() as stack:
             scheduler.start()
             stack.callback(scheduler.shutdown)
-            watching = stack.enter_context(ThreadPoolExecutor(1)).submit(self._watch_mailbox, job)
+            watching = stack.enter_context(ThreadPoolExecutor(1)).submit(self._watch_mailbox, called)
             stack.callback(self.stop.set)
             watching.add_done_callback(lambda _: called.set())
             while not watching.done():
-                # With a timeout, since Windows delivers no Ctrl-C during an endless wait.
-                if called.wait(_LOOK_EVERY):
-                    called.clear()
-                    self._look()
+                # The scheduler would sleep through a clock that was put back.
+                called.wait(2 * _LOOK_EVERY)
+                called.clear()
+                self._look()
         watching.result()
 
-    def _watch_mailbox(self, job: Job) -> None:
+    def _watch_mailbox(self, called: threading.Event) -> None:
         with closing(open_mailbox(self.host.home, self.host.config)) as watcher:
             while not self.stop.is_set():
                 if watcher.wait(5, self.stop):
                     # The server answers again, so any rest after a failed fetch is over.
                     self._rest_until = 0.0
                     self._mail_waiting.set()
-                # Also when no mail came: the scheduler would sleep through a clock that was put back.
-                job.modify(next_run_time=real_clock())
+                    called.set()
 
     def _look(self) -> None:
         if monotonic() < self._halt_until:
@@ -125,8 +123,11 @@ class Daemon:
             self._rest_until = 0.0
             self._mail_waiting.set()
             if isinstance(error, StoreTrouble):
-                self._distress.begin(error)
                 self._say({str(error)})
+                try:
+                    self._distress.begin(error)
+                except Exception as further:
+                    self._say({f"Telling the moderators failed with {fault_of(further)}."})
             else:
                 self._say({f"A pass failed with {fault_of(error)}; it will be tried again."})
         else:

@@ -170,7 +170,10 @@ def _postgresql(url: URL) -> Engine:
         connection.commit()
 
     @event.listens_for(engine, "checkin")
-    def note_last_use(_: Any, entry: ConnectionPoolEntry) -> None:
+    def put_back(connection: Any, entry: ConnectionPoolEntry) -> None:
+        if connection is not None and not connection.closed:
+            # After a reader, SQLAlchemy leaves it at READ WRITE, which would overrule a server that is read-only.
+            connection.read_only = None
         entry.info["used_at"] = monotonic()
 
     @event.listens_for(engine, "checkout")

@@ -3,15 +3,20 @@
 import logging
 import resource
 import shutil
+import threading
 from contextlib import ExitStack, closing, contextmanager
 from datetime import timedelta
 
 import pytest
+from sqlalchemy import text
 
 from pbem.host import distress
+from pbem.host.daemon import Daemon
+from pbem.host.sending import send_some
+from pbem.host.turns import resolve_turn
 from pbem.store.database import StoreTrouble
 from pbem.store.models import Delivery, OutgoingRow
-from tests.support.club import MODERATOR
+from tests.support.club import MODERATOR, Club
 from tests.support.faults.wired import WiredClub, bids, daemon_of, eventually
 
 BIDS = {"alice": 4, "bob": 5, "carol": 6}
@@ -139,6 +144,33 @@ def test_a_postgresql_that_has_turned_read_only_is_one_sentence_and_loses_nothin
         set_read_only("off")
         assert club.pbem("tick").status == 0
         assert_turn_ran_once_and_all_was_told(club)
+
+
+def test_a_reader_does_not_leave_its_connection_able_to_overrule_a_read_only_server(tmp_path, postgres):
+    url = postgres.new_database()
+    with closing(Club(tmp_path, url)) as club:
+        club.new("tiny")
+        with club.sitting() as sitting:
+            resolve_turn(sitting)
+            name = url.rpartition("/")[2]
+            sitting.desk.session.execute(
+                text(f"ALTER DATABASE {name} SET default_transaction_read_only = on")
+            )
+        club.configure("")
+        for _ in range(3):
+            with pytest.raises(StoreTrouble, match="read-only"):
+                send_some(club.host, 1)
+        assert club.collect() == []
+
+
+def test_a_daemon_that_cannot_tell_of_an_outage_goes_on(club, monkeypatch, caplog):
+    def fail(trouble):
+        raise trouble
+
+    monkeypatch.setattr(distress.Distress, "begin", lambda *_: fail(OSError("Too many open files.")))
+    monkeypatch.setattr(Daemon, "_has_work", lambda _: fail(StoreTrouble("The database is away.")))
+    Daemon(club.host, threading.Event())._look()
+    assert "Telling the moderators failed with OSError" in caplog.text
 
 
 def test_a_daemon_outlasts_a_crash_of_postgresql_across_a_deadline(tmp_path, servers, postgres, caplog):
