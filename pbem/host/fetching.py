@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 from pbem.host import keys
 from pbem.host.alerts import alert, clear_alert
 from pbem.host.notices.alerts import MailboxDown
+from pbem.host.runaways import time_limit
 from pbem.host.transactions import working
 from pbem.host.wiring import Host
 from pbem.mail.incoming import Envelope, read_envelope
@@ -68,7 +69,8 @@ def store(host: Host, session: Session, batch: Sequence[Fetched]) -> list[Incomi
 
 def _sender_if_for_us(host: Host, session: Session, raw: bytes) -> str | None:
     try:
-        envelope = read_envelope(raw)
+        with time_limit(host):
+            envelope = read_envelope(raw)
     except Exception:
         # Intake sets it aside. Raising here would keep the cursor from ever passing it.
         return ""

@@ -192,6 +192,8 @@ def _attend(host: Host, game_id: int, deaths: int) -> bool:
                 return False
             if deaths >= MOST_DEATHS:
                 raise Refused(KEEPS_DYING)
+            # Here too, since whoever waits for the game's lock can keep `deaths_at` from it.
+            sitting.game.open_tries = 0
             before = sitting.game.step_id, sitting.game.wake_at
             attend(sitting)
         return before != (sitting.game.step_id, sitting.game.wake_at)
@@ -211,7 +213,7 @@ def pause_after_fault(host: Host, game_id: int, error: Exception) -> None:
             sitting.game.state = GameState.RUNNING
             clear_alert(sitting.desk, sitting, "paused")
         pause_for_moderator(sitting, "fault", fault_of(error))
-        sitting.game.wake_at = sitting.game.forced_at = None
+        sitting.game.wake_at, sitting.game.forced_at, sitting.game.open_tries = None, None, 0
 
 
 def _more_to_do(host: Host, may_fetch: bool, may_send: bool) -> bool:

@@ -16,26 +16,37 @@ KEEPS_DYING = f"the host's process died {MOST_DEATHS} times in a row while worki
 
 
 class Overtime(Exception):
-    """Not a `Refused`: rules catch those, and would go on from half-done work."""
+    """Its traceback ends in the signal's handler, just below the work that was stopped."""
+
+
+class _Stop(BaseException):
+    """Not an `Exception`, which the work might catch, and then go on from where it was half done."""
 
 
 @contextmanager
 def time_limit(host: Host) -> Iterator[None]:
-    """Raise `Overtime` in the block once it has computed for too long. Waiting and sleeping do not count."""
+    """Stop the block with `Overtime` once it has computed for too long. Waiting and sleeping do not count."""
     # Only a signal can interrupt a regular expression, and only the main thread gets one.
     if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
         yield
         return
-    seconds = host.config.limits.work_seconds
+    seconds, stops = host.config.limits.work_seconds, list[_Stop]()
 
-    def overtime(*_: object) -> None:
-        raise Overtime(f"stopped after {seconds:g} s of work")
+    def stop(*_: object) -> None:
+        stops.append(_Stop())
+        raise stops[-1]
 
-    signal.signal(signal.SIGVTALRM, overtime)
-    # Then again each second, in case the work catches it.
+    signal.signal(signal.SIGVTALRM, stop)
+    # Then again each second, since Python ignores what is raised in a finalizer.
     signal.setitimer(signal.ITIMER_VIRTUAL, seconds, 1)
     try:
         yield
+    except (_Stop, Exception):
+        if not stops:
+            raise
+        # Whatever else was raised came of the interruption, and must not pass for trouble with the database.
+        overtime = Overtime(f"stopped after {seconds:g} s of work")
+        raise overtime.with_traceback(stops[0].__traceback__) from None
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
@@ -46,13 +57,15 @@ def deaths_at(host: Host, table: tries.Work, row_id: int, is_first: bool) -> Ite
 
     Counting costs two commits, so only what is first in its queue is counted. After a death, its cause is.
     """
-    if not is_first:
+    begun = None
+    if is_first:
+        with host.database.one_statement() as connection:
+            begun = tries.open_try(connection, table, row_id)
+    if begun is None:
         yield 0
         return
-    with host.database.one_statement() as connection:
-        deaths = tries.open_try(connection, table, row_id)
     try:
-        yield deaths
+        yield begun - 1
     finally:
         with suppress(StoreTrouble), host.database.one_statement() as connection:
             tries.close_tries(connection, table, row_id)

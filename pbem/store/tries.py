@@ -7,9 +7,9 @@ from pbem.store.models import GameRow, IncomingRow
 Work = type[GameRow] | type[IncomingRow]
 
 
-def open_try(connection: Connection, table: Work, row_id: int) -> int:
-    """Returns how many were open already, or 0 if another process holds the row."""
-    return (_set(connection, table, row_id, table.open_tries + 1) or 1) - 1
+def open_try(connection: Connection, table: Work, row_id: int) -> int | None:
+    """Returns how many are open with this one, or None if another process holds the row."""
+    return _set(connection, table, row_id, table.open_tries + 1)
 
 
 def close_tries(connection: Connection, table: Work, row_id: int) -> None:

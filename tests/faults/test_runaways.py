@@ -9,15 +9,15 @@ from contextlib import suppress
 
 import pytest
 
-from pbem.host import runaways
+from pbem.host import fetching, runaways
 from pbem.host.daemon import Daemon
-from pbem.host.intake import set_aside
+from pbem.host.intake import arrival, set_aside
 from pbem.host.passes import run_pass
 from pbem.host.turns import resolve_turn
 from pbem.host.wiring import open_host
 from pbem.store.database import StoreTrouble
 from pbem.store.models import Fate, GameRow, IncomingRow
-from tests.support.club import MODERATOR
+from tests.support.club import MODERATOR, plain_mail
 from tests.support.faults.wired import bids
 from tests.support.tiny import Tiny
 
@@ -31,7 +31,9 @@ def loop():
 
 def loop_with_no_time_left():
     """Runs down the limit that is in force, so that other work need not be quick to pass."""
-    assert signal.setitimer(signal.ITIMER_VIRTUAL, 0.01)[0] > 0
+    if not signal.getitimer(signal.ITIMER_VIRTUAL)[0]:
+        pytest.fail("No limit is in force.")
+    signal.setitimer(signal.ITIMER_VIRTUAL, 0.01, 1)
     loop()
 
 
@@ -39,10 +41,17 @@ def backtrack():
     re.fullmatch("(a+)+b", "a" * 80)
 
 
-def loop_and_catch_once():
-    with suppress(Exception):
+def loop_and_catch_all():
+    while True:
+        with suppress(Exception):
+            loop()
+
+
+def loop_and_blame_the_database():
+    try:
         loop()
-    loop()
+    finally:
+        raise StoreTrouble("Another command is already in progress.")
 
 
 def die(*_):
@@ -117,7 +126,7 @@ def test_a_daemon_pauses_a_game_whose_turn_never_ends_and_goes_on(club, monkeypa
     assert "(stopped after 120 s of work in faults/test_runaways.py, line" in club.last(MODERATOR, "broken")
 
 
-@pytest.mark.parametrize("hang", [backtrack, loop_and_catch_once])
+@pytest.mark.parametrize("hang", [backtrack, loop_and_catch_all, loop_and_blame_the_database])
 def test_no_way_of_hanging_escapes_the_time_limit(tmp_path, hang):
     (tmp_path / "pbem.toml").write_text('[mail]\naddress = "a@example.org"\n[limits]\nwork_seconds = 0.1')
     with open_host(tmp_path) as host, pytest.raises(runaways.Overtime), runaways.time_limit(host):
@@ -193,6 +202,26 @@ def test_the_move_that_brings_on_a_deadly_turn_is_still_filed(club, monkeypatch,
     in_broken_turns(monkeypatch, die)
     forking()
     assert (club.orders("bob"), club.row().state) == (["BID 5"], "paused")
+
+
+def test_a_process_that_takes_a_games_lock_next_is_not_taken_for_a_death(club, monkeypatch):
+    club.new("tiny")
+    monkeypatch.setattr(runaways.tries, "close_tries", lambda *_: None)
+    club.to_deadline()
+    assert (club.row().turn, club.row().open_tries) == (1, 0)
+
+
+def test_headers_that_never_end_do_not_block_the_mailbox(club, monkeypatch):
+    club.new("tiny")
+    read = fetching.read_envelope
+    for module in (fetching, arrival):
+        monkeypatch.setattr(
+            module, "read_envelope", lambda raw: loop_with_no_time_left() if b"poison" in raw else read(raw)
+        )
+    club.drop(plain_mail("mallory", "poison"))
+    club.reply("bob", "BID 5")
+    assert [row.fate for row in club.rows(IncomingRow)] == [Fate.SET_ASIDE, Fate.TAKEN]
+    assert "stopped after 120 s of work" in club.last(MODERATOR)
 
 
 def test_trouble_with_the_database_is_not_held_against_a_message(club, monkeypatch):

@@ -70,8 +70,8 @@ def take_in(host: Host, incoming_id: int, deaths: int = 0) -> None:
     `deaths` is how many processes in a row have died on it.
     """
     # If running the turn at once is what failed, the orders are still filed, and the game then pauses itself.
-    fault, ways = KEEPS_DYING, (True, False)
-    for may_resolve in ways[len(ways) * deaths // MOST_DEATHS :]:
+    fault, deaths_allowed = KEEPS_DYING, {True: MOST_DEATHS // 2, False: MOST_DEATHS}
+    for may_resolve in (way for way, most in deaths_allowed.items() if deaths < most):
         try:
             with time_limit(host), working(host) as desk:
                 row = desk.session.get_one(IncomingRow, incoming_id, with_for_update=True)
