@@ -20,6 +20,8 @@ from pbem.store.models import AlertRow, GameRow, GameState, OutgoingRow
 
 log = logging.getLogger(__name__)
 
+_PACKAGE, _STANDARD_LIBRARY = str(Path(__file__).parents[1]), str(Path(traceback.__file__).parent)
+
 
 def alert(desk: Desk, sitting: Sitting | None, topic: str, notice: Notice, logged: bool = False) -> None:
     """Said once, until the topic is cleared. Without a game, it goes to the moderators of all running games."""
@@ -79,6 +81,11 @@ def fault_of(error: Exception) -> str:
     if isinstance(error, Overtime):
         frames.pop()
         what = str(error)
-    ours = [frame for frame in frames if "site-packages" not in frame.filename or "/pbem/" in frame.filename]
-    frame = (ours or frames)[-1]
+    frame = ([frame for frame in frames if not _is_a_librarys(frame.filename)] or frames)[-1]
     return f"{what} in {'/'.join(Path(frame.filename).parts[-2:])}, line {frame.lineno}"
+
+
+def _is_a_librarys(file: str) -> bool:
+    if file.startswith(_PACKAGE):
+        return False
+    return "site-packages" in file or file.startswith((_STANDARD_LIBRARY, "<"))

@@ -1,9 +1,12 @@
 """One game or one message that raises is put to one side, and everything else goes on."""
 
+import json
+
 import pytest
 from sqlalchemy import update
 
 from pbem.host import composing, fetching
+from pbem.host.alerts import fault_of
 from pbem.host.intake import arrival, steps
 from pbem.host.turns import resolve_turn
 from pbem.reports.renderer import Renderer
@@ -161,3 +164,9 @@ def test_a_pass_ends_although_a_game_of_bots_is_always_due_again(club, monkeypat
     assert 20 <= (turn := club.row().turn) < 100
     club.tick()
     assert club.row().turn > turn
+
+
+def test_a_fault_inside_the_standard_library_is_placed_in_the_code_that_called_it():
+    with pytest.raises(ValueError) as raised:
+        json.loads(SECRET)
+    assert fault_of(raised.value).startswith("JSONDecodeError in faults/test_broken_parts.py, line")
