@@ -72,13 +72,16 @@ def test_a_report_that_is_readdressed_while_it_leaves_reaches_the_new_address(
     club, monkeypatch, burst, trouble
 ):
     club.new("tiny", moderator=None)
+    # The burst's sender works only beside something else, such as this question.
+    club.drop(club.write("carol", "STATUS"))
     with club.sitting() as sitting:
         resolve_turn(sitting)
     monkeypatch.setattr(passes, "BURST", burst)
-    send = club.host.sender.send
+    send, beside = club.host.sender.send, []
 
     def move_bob_meanwhile(sender, recipient, message):
         if recipient == "bob@example.org" and club.seat("bob").address == recipient:
+            beside.append(threading.current_thread() is not threading.main_thread())
             with club.sitting() as sitting:
                 seats.address(sitting, "terminal", "bob", "rob@example.org")
             if trouble:
@@ -87,6 +90,7 @@ def test_a_report_that_is_readdressed_while_it_leaves_reaches_the_new_address(
 
     monkeypatch.setattr(club.host.sender, "send", move_bob_meanwhile)
     club.tick()
+    assert beside == [burst == 0]
     assert len(club.mail_to("rob", "turn 1 report")) >= 1
     assert (club.seat("bob").bounce, club.rows(OutgoingRow, delivery=Delivery.QUEUED)) == (None, [])
     assert {row.recipient for row in club.rows(OutgoingRow, subject="spring: turn 1 report")} == {

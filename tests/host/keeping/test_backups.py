@@ -195,7 +195,9 @@ def test_a_bad_file_is_refused_with_its_cause_and_nothing_is_made(backup, tmp_pa
 
 
 @pytest.mark.parametrize("read_before", [True, False])
-def test_orders_that_reached_imap_after_the_backup_are_fetched_again(servers, tmp_path, read_before):
+def test_orders_that_reached_imap_after_the_backup_are_fetched_again(
+    servers, tmp_path, database_url, read_before
+):
     with closing(WiredClub(tmp_path / "old", None, servers)) as old:
         with working(old.host) as desk:
             entrants = [Entrant(name, f"{name}@example.org") for name in ("alice", "bob")]
@@ -205,7 +207,7 @@ def test_orders_that_reached_imap_after_the_backup_are_fetched_again(servers, tm
         back_up(old.host, tmp_path / "b.zip", "terminal")
         old.tick()
         old.reply("alice", "BID 3")
-    with closing(WiredClub(tmp_path / "new", None, servers)) as new:
+    with closing(WiredClub(tmp_path / "new", database_url, servers)) as new:
         assert new.pbem("restore", tmp_path / "b.zip").status == 0
         with mock.patch("pbem.mail.imap.time", time=lambda: time.time() + 3600):
             new.tick()
