@@ -47,11 +47,8 @@ def show_json(data: object) -> None:
 
 def mention_queued_mail(host: "Host") -> None:
     from pbem.host.daemon import daemon_is_running
-    from pbem.store import outbox
 
-    with host.database.reading() as session:
-        waiting = outbox.count_sendable(session, host.clock(), 1)
-    if waiting and not daemon_is_running(host):
+    if host.agenda().has_sendable and not daemon_is_running(host):
         show("Mail is queued, and no daemon is running: `pbem tick` or `pbem run` sends it.")
 
 

@@ -174,7 +174,7 @@ def _readable(host: Host, waits_for_fetch: bool) -> list[int]:
 def _awake(host: Host) -> Sequence[int]:
     """Only games whose time came before the last good fetch: until then, their mail may be unread."""
     agenda = host.agenda()
-    by = agenda.fetched_at and min(agenda.fetched_at, agenda.now)
+    by = agenda.fetched_until
     if by and agenda.first_unread:
         by = min(by, agenda.first_unread - timedelta.resolution)
     if not (by and agenda.has_game_awake(by)):
@@ -218,7 +218,7 @@ def pause_after_fault(host: Host, game_id: int, error: Exception) -> None:
 
 def _more_to_do(host: Host, may_fetch: bool, may_send: bool) -> bool:
     agenda = host.agenda()
-    by = agenda.now if may_fetch else agenda.fetched_at and min(agenda.now, agenda.fetched_at)
+    by = agenda.now if may_fetch else agenda.fetched_until
     if agenda.first_unread or agenda.has_game_awake(by):
         return True
     return may_send and sending.has_mail_to_send(host, agenda)

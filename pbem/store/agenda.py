@@ -22,6 +22,11 @@ class Agenda:
     first_wake: datetime | None
     has_sendable: bool
 
+    @property
+    def fetched_until(self) -> datetime | None:
+        """All mail that arrived before this is stored."""
+        return self.fetched_at and min(self.fetched_at, self.now)
+
     def has_game_awake(self, by: datetime | None) -> bool:
         return by is not None and self.first_wake is not None and self.first_wake <= by
 

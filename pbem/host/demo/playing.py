@@ -22,7 +22,7 @@ from pbem.host.files.players import Entrant
 from pbem.host.forming import new_game
 from pbem.host.home import EXAMPLE_ADDRESS, write_config
 from pbem.host.intake.arrival import Arrival
-from pbem.host.intake.steps import STEPS
+from pbem.host.intake.steps import run_steps
 from pbem.host.organizing.variants import Variant, load_variant, shipped_variants
 from pbem.host.passes import run_pass
 from pbem.host.transactions import looking, working
@@ -123,8 +123,7 @@ def _stop_at_fault(host: Host) -> None:
                 sitting.game.state, sitting.game.paused_because = GameState.RUNNING, None
                 resolve_turn(sitting)
             else:
-                arrival = Arrival(desk, desk.session.get_one(IncomingRow, set_aside), may_resolve=False)
-                any(step(arrival) for step in STEPS)
+                run_steps(Arrival(desk, desk.session.get_one(IncomingRow, set_aside), may_resolve=False))
     except Refused:
         raise
     except Exception as error:

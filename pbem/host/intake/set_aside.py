@@ -50,7 +50,7 @@ def _set_aside(host: Host, incoming_id: int, fault: str, tell_sender: bool) -> N
             body = Renderer().fragment(
                 "host/note.html", title=sitting.game.name, remarks=[YourMailSetAside()]
             )
-            answering = post.Answering(arrival.envelope.message_id, allowance)
+            answering = arrival.answering(allowance)
             answer = post.to_seat(
                 sitting, seat, post.Mail("note", "your mail was set aside", [body], answering)
             )

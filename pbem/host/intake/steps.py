@@ -64,20 +64,25 @@ STEPS: tuple[Callable[[Arrival], bool], ...] = (
 """Each says whether it has dealt with the message."""
 
 
-def take_in(host: Host, incoming_id: int, deaths: int = 0) -> None:
+def run_steps(arrival: Arrival) -> None:
+    any(step(arrival) for step in STEPS)
+
+
+def take_in(host: Host, incoming_id: int, deaths: int) -> None:
     """A message that raises is set aside, and the rest go on. Trouble with the database leaves it pending.
 
     `deaths` is how many processes in a row have died on it.
     """
     # If running the turn at once is what failed, the orders are still filed, and the game then pauses itself.
-    fault, deaths_allowed = KEEPS_DYING, {True: MOST_DEATHS // 2, False: MOST_DEATHS}
-    for may_resolve in (way for way, most in deaths_allowed.items() if deaths < most):
+    fault = KEEPS_DYING
+    for may_resolve, most_deaths in ((True, MOST_DEATHS // 2), (False, MOST_DEATHS)):
+        if deaths >= most_deaths:
+            continue
         try:
             with time_limit(host), working(host) as desk:
                 row = desk.session.get_one(IncomingRow, incoming_id, with_for_update=True)
                 if row.fate == Fate.PENDING:
-                    arrival = Arrival(desk, row, may_resolve)
-                    any(step(arrival) for step in STEPS)
+                    run_steps(Arrival(desk, row, may_resolve))
             return
         except StoreTrouble:
             raise
