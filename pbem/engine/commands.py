@@ -10,7 +10,7 @@ from pbem.engine.orders import Order
 _ROUND_A_NUMBER = ("my", "the", "order", "line", "number", "no", "one", "item", "please", "pls", "thanks")
 _SUGGESTION = (
     "suggested, suggestion, suggestions, suggest, recommended, recommendation, recommendations, recommend, ready "
-    "made, default, defaults, premade, pre made, prefilled"
+    "made, ready sheet, ready plan, sample, default, defaults, premade, pre made, prefilled"
 )
 
 
@@ -37,7 +37,7 @@ class Cancel(Command):
 
     syntax = ("CANCEL {which}",)
     examples = ("CANCEL 3",)
-    verbs = "cancel, take back, undo, scrap, drop, remove, delete, scratch"
+    verbs = "cancel, take back, undo, scrap, drop, remove, delete, scratch, forget"
     small_words = "line number item"
     which: Annotated[str, _Which(200)]
 
@@ -48,9 +48,10 @@ class ClearOrders(Command):
     syntax = ("CLEAR ORDERS",)
     examples = ("CLEAR ORDERS",)
     verbs = "start over, start again, start from scratch, " + english.each(
-        "clear, cancel, scrap, forget, wipe, delete, remove, drop, reset", "all orders, my orders, everything"
+        "clear, cancel, scrap, scratch, forget, wipe, delete, remove, drop, reset, bin, withdraw",
+        "all orders, my orders, everything, whatever file, what file",
     )
-    small_words = "order orders of sent far earlier previous file"
+    small_words = "order orders of sent far earlier previous file got put ordered"
 
 
 class Suggested(Command):
@@ -62,6 +63,8 @@ class Suggested(Command):
         (
             "suggested, suggestions, recommended",
             "do all those, do all these, all of those, go with all of them, yes to all, all of the above",
+            "do those, do them, do these, do the all, file those, file them, me down for all, "
+            "me down for them, go with those, go with these, same as you suggest",
             english.each(
                 "do, use, take, go, proceed, file, play, follow, accept, keep, happy, fine, yes", _SUGGESTION
             ),
@@ -71,7 +74,7 @@ class Suggested(Command):
     small_words = (
         "order do use take go with file all one your you play what whatever look sound is by of character "
         "sheet plan stuff thing move roll deed whichever option line list below above seem as is are run "
-        "apply submit lot"
+        "apply submit lot thing me"
     )
 
 
@@ -81,8 +84,10 @@ class Check(Command):
     syntax = ("CHECK",)
     examples = ("CHECK",)
     verbs = (
-        "just checking, just testing, just check, as test, dry run, check only, check this, check it, show odds, "
-        "give odds, test run, check odds, see odds, tell odds, not play yet, not roll yet, only checking, only test"
+        "just checking, just testing, just check, as test, dry run, check only, check this, check it, show "
+        "odds, give odds, test run, check odds, see odds, tell odds, not play yet, not roll yet, only "
+        "checking, only test, do not roll, do not play it, do not file it, without playing, without filing, "
+        "without rolling, test it, what are my odds"
     )
     small_words = "only this it as a for without playing you can"
     only_tries = True
@@ -98,9 +103,13 @@ class Ready(Command):
         "turn, run it, done for turn, done with turn, proceed turn, everything from me, all from me, "
         "it from me, nothing more from me, nothing else from me, no need to wait, not wait for me, process "
         "turn, resolve turn, let turn run, turn to run, turn can run, done for now, all finished, my lot, lock in, "
-        "bring on next turn, nothing to change"
+        "bring on next turn, nothing to change, "
+        "not wait for deadline, get turn going, get turn moving"
     )
-    small_words = "go all for turn mark as early whenever you can of happy free feel here that it run order"
+    small_words = (
+        "go all for turn mark as early whenever you can of happy free feel here that it run order do "
+        "deadline like"
+    )
 
 
 class Wait(Command):

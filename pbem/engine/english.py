@@ -20,7 +20,7 @@ def each(firsts: str, seconds: str) -> str:
 
 SEND = (
     "send, resend, mail, email, forward, show, give, get, see, have, need, want, would like, would love, "
-    "remind, list, appreciate, share, attach, copy of"
+    "remind, list, appreciate, share, attach, copy of, sending, mailing, resending, like to read"
 )
 """The verbs with which a paper is asked for."""
 FIRST_PERSON = _words("i we me us my our myself")
@@ -103,24 +103,30 @@ IDIOMS = phrases(
     "mind, that is all, that is it, all right, good old, why not, no problem, no worries, my move is, my "
     "move, my turn, my orders, my order, my plan, here goes, here is, here are, in that case, last but not "
     "least, while i am at it, you know what, by the way, as last turn, like last turn, as last time, like "
-    "last time, nothing more, nothing else, that is everything, if it hits, if it works, on a hit, for sure, "
-    "make sure, screw it, sod it, what the hell, what the heck, here we go, i guess, i reckon, i suppose, "
-    "like you said, as you said, as you suggest, like you suggest, as you suggested, like you suggested, "
-    "when you are, when you like, whenever you like, whenever you want, whenever you are, when the others "
-    "are, if the others are, when everyone is, when everyone else is, when you can, when you get a chance, "
-    "if you can, if you could, on my end, on my side, from my side, from my end, from me, on my behalf, at "
-    "the same time, on top of that, in the meantime, sounds good, sounds great, to be safe, so far, for the "
-    "win, at all, would you mind, be so kind as to, be kind enough to, feel like, fancy a, i am afraid, "
-    "might as well, may as well, this first turn, my first turn, on her own, on his own, on its own, by me, "
-    "off you go, for a while, for a bit, for the time being, for the moment, this one time, on this one, for "
-    "a change, for starters, to kick off, in the end, in addition, as a start, one more time, if you will, "
-    "if that works, if that is fine, if it is ok, if it is okay, if that is allowed, if allowed, as soon as "
-    "possible, as ever, like before, like always, one more turn, another turn, for another turn, if it "
-    "lands, if i hit, if successful, on success, have made up my mind, am happy to, would be happy to, would "
-    "be great, would be lovely, would be nice, go on then"
+    "last time, nothing more, nothing else, that is everything, if it hits, if it works, on a hit, for "
+    "sure, make sure, screw it, sod it, what the hell, what the heck, here we go, i guess, i reckon, i "
+    "suppose, like you said, as you said, as you suggest, like you suggest, as you suggested, like you "
+    "suggested, when you are, when you like, whenever you like, whenever you want, whenever you are, when "
+    "the others are, if the others are, when everyone is, when everyone else is, when you can, when you get "
+    "a chance, if you can, if you could, on my end, on my side, from my side, from my end, from me, on my "
+    "behalf, at the same time, on top of that, in the meantime, sounds good, sounds great, to be safe, so "
+    "far, for the win, at all, would you mind, be so kind as to, be kind enough to, feel like, fancy a, i "
+    "am afraid, might as well, may as well, this first turn, my first turn, on her own, on his own, on its "
+    "own, by me, off you go, for a while, for a bit, for the time being, for the moment, this one time, on "
+    "this one, for a change, for starters, to kick off, in the end, in addition, as a start, one more time, "
+    "if you will, if that works, if that is fine, if it is ok, if it is okay, if that is allowed, if "
+    "allowed, as soon as possible, as ever, like before, like always, one more turn, another turn, for "
+    "another turn, if it lands, if i hit, if successful, on success, have made up my mind, am happy to, "
+    "would be happy to, would be great, would be lovely, would be nice, go on then, until further notice, "
+    "at the moment, as follows, for good, mind you, make it official, on my account, for my sake, as soon "
+    "as you like, as soon as you can, when we get there, that is my turn, that is my go, that is my move, "
+    "that is mine, when you get a sec, when you get a moment, like you say, and leave it at that, and see "
+    "how it goes, and see what happens, you mention, you mentioned"
 )
 """Small as a whole, whatever their words."""
-APPROVALS = phrases("is fine, are fine, will do, works for me")
+APPROVALS = phrases(
+    "is fine, are fine, will do, works for me, sounds like me, either, would you, will you, could you"
+)
 """Small too, where nothing else follows in their phrase."""
 SAYINGS = {
     words: word
@@ -145,6 +151,8 @@ SAYINGS = {
             "i can not do anything, i can do nothing, i can not respond, i can not answer, i have nothing",
         ),
         "any": "one of the, one of my, either of my, any of my",
+        "every": "every single, each and every",
+        "each": "apiece",
     }.items()
     for words in phrases(sayings)
 }
@@ -193,13 +201,25 @@ PAST = _words(
     "thought meant forgot spent found ran brought caught fought held hid knew swam snuck crept"
 )
 """Those that do not end in -ed."""
+PRESENT = {"sold": "sell", "bought": "buy", "sent": "send", "took": "take", "gave": "give", "chose": "choose"}
+SUPPOSING = _words(
+    "what would happen happens if whether look like do is are legal allowed work works odds chance chances can "
+    "could you how tell show see check test try only want receipt actually yet"
+)
+"""With these, an order is put as a question about it."""
+WRITING = _words(
+    "put add write jot record note save enter print publish here item entry line column bit piece one known "
+    "official sheet"
+)
+"""They may stand in the words that introduce a text: "Here is one for the gazette"."""
 ENDING = _words(
     "end drop break lapse expire quit cut ditch dump remove finish terminate cease dissolve revoke"
 )
 """Beside a verb that is not theirs, they ask for its opposite: "end my friendship with Eve"."""
 PUTTING_AWAY = _words("drop stow sheathe holster pocket abandon ignore toss lose hide away down aside")
 DIRECTIONS = _words(
-    "past through across up over after down around round toward towards under between ahead forward onward closer"
+    "past through across up over after down around round toward towards under between ahead forward onward closer "
+    "aboard along in into"
 )
 INDEFINITE = _words("someone somebody everyone everybody anyone anybody")
 FIGURATIVE = _words(
@@ -221,6 +241,7 @@ NUMBERS = {form: n for n, word in enumerate(_NUMBERS.split()) for form in (word,
 del NUMBERS["ones"]
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 AMOUNTS = {word: 10 * n for n, word in enumerate(_TENS.split(), 2)}
+MONEY = _words("quid buck coin dollar pound euro gold")
 SCALES = {"hundred": 100, "thousand": 1000, "grand": 1000}
 TIMES = {
     "twice": 2,
@@ -236,7 +257,7 @@ BOOKKEEPING = _words("reminder reminders remember memo todo gm dm players twist 
 ADDRESSING = _words(
     "to for only just alone eyes whisper whispers whispering whispered psst pm dm aside note message"
 )
-READY_MADE = _words("suggested recommended default even evenly equal equally standard")
+READY_MADE = _words("suggested recommended sample default even evenly equal equally standard")
 CONTRACTIONS = {
     "let's": "let us",
     "lets": "let us",

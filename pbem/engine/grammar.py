@@ -110,13 +110,11 @@ class Grammar:
     @cached_property
     def plain(self) -> PlainReader:
         """Made when it is first needed, which it is not for a mail in the standard spelling."""
-        kinds = [
-            kind
-            for kind in self.in_plain_words
-            if not self.story or self._expected(kind) or _needs_prose(kind)
-        ]
+        forms = (
+            plain_forms.form_of(kind, not self.story or self._expected(kind)) for kind in self.in_plain_words
+        )
         vocabulary = plain_forms.Vocabulary(
-            kinds, self.lexicon, self.people, self.situation.descriptions(), self.theme
+            filter(None, forms), self.lexicon, self.people, self.situation.descriptions(), self.theme
         )
         return PlainReader(vocabulary, self.situation, self.story)
 
@@ -265,12 +263,6 @@ class Grammar:
             if values is not None:
                 return kind, str(kind(**values)).split("\n")[0]
         return None
-
-
-def _needs_prose(kind: type[Order]) -> bool:
-    """In plain words it needs a colon, which no sentence of story has in that place."""
-    form = plain_forms.form_of(kind)
-    return bool(form and form.prose and form.prose.required and not form.slots)
 
 
 def _is_stem(typed: str, verb: str) -> bool:

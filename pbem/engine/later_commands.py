@@ -1,5 +1,6 @@
 """The commands for orders for later and for deals, the same in every game."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Annotated, Any
 
@@ -76,6 +77,20 @@ class _Rest(Text):
         return self.shown
 
 
+class _Day(_Rest):
+    """Without the words that lead up to it in "until I am back on Monday"."""
+
+    def __init__(self) -> None:
+        super().__init__("date")
+
+    def read(self, line: Line, at: int) -> Iterator[tuple[Any, int]]:
+        for text, stop in super().read(line, at):
+            if not _NO_DAY.match(text):
+                yield _COMING_BACK.sub("", text), stop
+
+
+_NO_DAY = re.compile(r"further notice|I(?: say|['’]m back\W*$| am back\W*$| get back\W*$)", re.IGNORECASE)
+_COMING_BACK = re.compile(r"^I(?:['’]?m| am| get| come) (?:back|home)(?: on)? ", re.IGNORECASE)
 _Turn = Number(1, 1_000_000)
 
 
@@ -163,10 +178,10 @@ class AutopilotOff(LaterCommand):
     examples = ("AUTOPILOT OFF",)
     verbs = (
         "autopilot off, turn autopilot off, switch autopilot off, no more autopilot, "
-        "play my own turn, take back control, i will take over, "
+        "play my own turn, take back control, i will take over, stop playing for me, "
         + english.each("off, stop, end, disable, cancel, deactivate", "autopilot")
     )
-    small_words = "turn switch take from here"
+    small_words = "turn switch take from here you can"
 
 
 class Autopilot(LaterCommand):
@@ -176,17 +191,21 @@ class Autopilot(LaterCommand):
     examples = ("AUTOPILOT", "AUTOPILOT UNTIL 9 Feb")
     verbs = ", ".join(
         (
-            "autopilot, auto pilot, put on auto, play for me, play my turns",
+            "autopilot, auto pilot, put on auto, play for me, play my turns, take over for me, cover for me, "
+            "autopilot for me",
             english.each("let, have, put, use, turn, switch, enable, activate, engage, start", "autopilot"),
             english.each("set, go, want, like, need", "autopilot"),
-            english.each("bot, computer, ai", "play, take over, cover, handle"),
+            english.each("bot, computer, ai, host", "play, take over, take turns, cover, handle"),
         )
     )
-    small_words = "turn switch put enable use for play take cover run handle can mode thing order move"
+    small_words = (
+        "turn switch put enable use for play take cover run handle can mode thing order move finish "
+        "manage step"
+    )
     on: bool = False
     style: Annotated[str | None, STYLE] = None
-    first: Annotated[str | None, _Rest("date")] = None
-    last: Annotated[str | None, _Rest("date")] = None
+    first: Annotated[str | None, _Day()] = None
+    last: Annotated[str | None, _Day()] = None
 
 
 class Propose(Carrying):

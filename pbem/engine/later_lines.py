@@ -19,6 +19,7 @@ from pbem.engine.later_commands import (
     Autopilot,
     AutopilotOff,
     Carrying,
+    EveryTurn,
     OnTurn,
     Propose,
     Refuse,
@@ -26,7 +27,8 @@ from pbem.engine.later_commands import (
 )
 from pbem.engine.later_reasons import CannotWait
 from pbem.engine.names import Lexicon
-from pbem.engine.orders import Story, patterns
+from pbem.engine.orders import Story, patterns, prose_of
+from pbem.engine.problems import Unsure
 from pbem.engine.reading import Reading, read_orders
 from pbem.engine.words import fold_name, opens_with_quotation, words_of
 
@@ -34,11 +36,12 @@ _Found = Match | Mistake | None
 _VERBS = {form.verb for kind in LATER_COMMANDS for form in patterns(kind)}
 _ELSE = re.compile(r"[\s,;](?:(?:or )?else|otherwise)[\s,:]", re.IGNORECASE)
 _FOR_GOOD = "(?:from now on|forever|indefinitely|until further notice|for the (?:rest of the|whole) game)"
-_FOR_GOOD_FIRST = re.compile(rf"^{_FOR_GOOD},? (.*?)[.!]?$", re.IGNORECASE)
+_FOR_GOOD_FIRST = re.compile(rf"^(?:{_FOR_GOOD},? (.*?)|make (.*?) a standing order)[.!]?$", re.IGNORECASE)
 _TIME_LAST = re.compile(
-    rf"[\s,](?:(?:every|each) (turn(?: until turn \d+)?)|{_FOR_GOOD}|(next turn)"
-    r"|(?:on|in|for) (turn \d+)|(until turn \d+))(?: from now on| until I say (?:otherwise|so|stop))?"
-    r"(?:,? (?:so|because|since) (?:that )?I[ '’][^,.;!]*)?([.!]?)\s*$",
+    rf"[\s,](?:(?:{_FOR_GOOD},? )?(?:every|each)(?: single)? (turn(?: until turn \d+)?)|{_FOR_GOOD}|(next turn)"
+    r"|(?:on|in|for) (turn \d+)|(until turn \d+))"
+    r"(?:,? from now on|,? (?:until|till|unless) I (?:say|tell you) (?:otherwise|so|(?:to )?stop))?"
+    r"(?:,? (?:(?:so|because|since) (?:that )?I[ '’]|without (?:me )?having to )[^,.;!]*)?([.!]?)\s*$",
     re.IGNORECASE,
 )
 _UNLIKE_TALK = re.compile(r"autopilot\b|if \S+(?: \S+)? (?:over|under|above|below) \d")
@@ -103,7 +106,7 @@ class _LaterLines:
         """`BUY S1 B2 ELSE BUY S1 C5` and `FRIEND bob every turn` are read as the commands that they stand for."""
         if len(text := text.partition("#")[0]) > LONGEST:
             return None
-        text = _FOR_GOOD_FIRST.sub(r"\1 from now on", text)
+        text = _FOR_GOOD_FIRST.sub(r"\1\2 from now on", text)
         time, word = _TIME_LAST.search(text), _ELSE.search(text)
         if not (mark := time or word):
             return None
@@ -115,7 +118,8 @@ class _LaterLines:
         if not first or any(isinstance(order, Command) and order != Ready() for order in first):
             return None
         # Prose or a title may well hold these words.
-        if not mark[0].isupper() and any(form.open_ended for form in patterns(type(first[0]))):
+        has_text = prose_of(first[0]) or any(form.texts for form in patterns(type(first[0])))
+        if not mark[0].isupper() and has_text:
             return None
         if not time:
             parts = [read_carried(self.grammar, part) for part in alternatives(text[words[0].start :])]
@@ -129,9 +133,13 @@ class _LaterLines:
         own = None if any((every, following, numbered, until)) else self.grammar.read_plainly(text)
         if (own and type(own.readings[0][0]) is not type(first[0])) or (self.grammar.story and own):
             return None
+        if self.grammar.situation.at_once and not any((every, following, numbered, until)):
+            return Mistake(text, Unsure(False), f"EVERY TURN {head}", kind=EveryTurn)
         if following or numbered:
             return self._command(f"{following or numbered} {head}{end}")
-        return self._command(f"every turn {head} {until or (every or '')[len('turn') :]}".rstrip() + end)
+        return self._command(
+            f"every turn {head} {until or (every or '')[len('turn') :]}".rstrip() + end.strip(".")
+        )
 
     def _command(self, text: str) -> _Found:
         before = self.own.effort

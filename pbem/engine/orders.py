@@ -49,6 +49,8 @@ class Order:
     """Its parts are enough to show that it is meant, as in "Velvet, please"."""
     before_prose: ClassVar[str] = ""
     """Verbs that its prose follows with no colon: "my limits are"."""
+    unprompted: ClassVar[str] = ""
+    """Verbs that no story has, with which it is read even when the game does not expect it."""
     goes_first: ClassVar[bool] = False
     """Other orders build on it, so in plain words it is moved before them if they need that."""
     only_asks: ClassVar[bool] = False

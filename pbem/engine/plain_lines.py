@@ -106,7 +106,13 @@ class PlainLines:
 
     def _standard_says_it_better(self, at: int, found: Match | Mistake | None, guess: Understood) -> bool:
         if not isinstance(found, Mistake):
-            return found is not None and len(guess.readings[0]) == 1 and not self._has_second_verb(at)
+            # "Unsay my last message" names no first words.
+            is_other = found is not None and found.kind.is_final and guess.readings == [[found.kind()]]
+            return (
+                found is not None
+                and len(guess.readings[0]) == 1
+                and not (is_other or self._has_second_verb(at))
+            )
         is_one = len(guess.readings[0]) == 1
         return is_one and (bool(found.suggestion) or isinstance(found.problem, AmbiguousName | OutOfRange))
 
@@ -204,9 +210,11 @@ class PlainLines:
 
     def _may_be_story(self, understood: Understood, stop: int, below_story: bool) -> bool:
         """ "I am going all in" may be about poker, if there is story round it."""
-        if not (self.grammar.story and understood.bare) or any(
-            order.any_key for order in understood.readings[0]
-        ):
+        orders = understood.readings[0]
+        if not (self.grammar.story and understood.bare) or any(order.any_key for order in orders):
+            return False
+        asks_host = all(isinstance(order, Command) and order.only_asks for order in orders)
+        if asks_host and len(set(self._text_lines)) < 2 and not (understood.before and understood.after):
             return False
         below = next(
             (n for n in range(stop, min(stop + 3, len(self.lines))) if not is_blank(self.lines[n])), None

@@ -100,10 +100,8 @@ def test_a_price_is_not_taken_for_the_pair_that_costs_as_much():
             for talk in ("One reminder a day is too many", "I get no reminders", "Remind me on Monday")
         ),
         *((talk, "") for talk in ("Don't stop the reminders", "The shop list is huge", "I love the rules")),
-        *(
-            (talk, "")
-            for talk in ("Tell the gazette about my shoes", "Tell everyone out of character I'm off")
-        ),
+        ("Tell the gazette about my shoes", ""),
+        ("Tell everyone out of character I'm off", "SAY ALL: I'm off"),
     ],
 )
 def test_to_the_host(typed, right):

@@ -36,6 +36,8 @@ PLANS = {
     "lostworlds": ([["Gina", "gm"], *HUNT[:3]], {"worlds-0": 0, "worlds-1": 1, "worlds-2": 3}),
 }
 RIGHT, ASKED, PARTLY, MISSED, WRONG = "right", "asked", "partly filed", "missed", "WRONG"
+ILLEGAL = "not filed, and nor is its label"
+"""The rules refuse what the line means, or the host wants it confirmed, in the standard spelling too."""
 
 
 def _awaited(club):
@@ -99,7 +101,8 @@ class _Undo(Exception):
 
 
 def _compared(order):
-    """Without the prose that an order can do without, or the case of a name, or the order of a list of names."""
+    """Without the prose that an order can do without, the case of a name, the order of a list,
+    quotation marks or a last full stop."""
     tails = [(form, form.tail.name) for form in patterns(type(order)) if form.tail]
     if isinstance(order, Autopilot):
         order = replace(order, on=False)
@@ -108,7 +111,7 @@ def _compared(order):
     order = replace(
         order, **{name: tuple(sorted(part, key=str)) for name, part in lists.items() if type(part) is tuple}
     )
-    return str(order).casefold()
+    return str(order).casefold().replace('"', "").removesuffix(".")
 
 
 def _all_compared(orders):
@@ -156,6 +159,16 @@ def _wanted(game, seat, label):
 
 
 def judge(club, seat_name, typed, label):
+    verdict, filed = _outcome(club, seat_name, typed, label)
+    if verdict not in (RIGHT, WRONG) and label not in "-?":
+        spelt = (each.replace("; ", "⏎") for each in label.split(" | "))
+        verdict = (
+            verdict if any(_outcome(club, seat_name, each, label)[0] == RIGHT for each in spelt) else ILLEGAL
+        )
+    return verdict, filed
+
+
+def _outcome(club, seat_name, typed, label):
     """Submit the line as its seat, and then undo that."""
     with suppress(_Undo), transaction(club.host) as tx:
         game = tx.lock(club.game)

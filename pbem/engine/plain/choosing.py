@@ -1,6 +1,6 @@
 """Turn a sketch into orders: fill in what was left out, and keep the readings that are sensible."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby, islice, product
 from math import prod
@@ -93,7 +93,8 @@ class Chooser:
     def _last_parts(self) -> list[Any]:
         last = self.situation.interpret(self.before)[-1:] if self.follows_order else []
         parts = (part for order in last for part in vars(order).values())
-        return [value for part in parts for value in (part if type(part) is tuple else [part])]
+        entries = (entry for part in parts for entry in (part if type(part) is tuple else [part]))
+        return [entry[0] if type(entry) is tuple else entry for entry in entries]
 
     def _rank(self, meaning: Meaning) -> tuple[bool, int, bool]:
         return not meaning.sensible, meaning.filled, meaning.doubtful
@@ -157,6 +158,9 @@ class Chooser:
     ) -> list[list[Any]]:
         slot, values = mention.slot, self._in_order(sketch, mention.slot, mention.values)
         if len(values) == 1 and mention.count:
+            # In "two servants: the first buys A3" they are not counted for this order.
+            is_apart = any(token.word == ":" for token in sketch.tokens)
+            sketch.doubtful |= mention.count > 1 and is_apart and not has_list
             return [values] * mention.count
         if len(values) == mention.count and not isinstance(slot.atoms[0], Name):
             return [[value] for value in sorted(values)]
@@ -262,7 +266,9 @@ class Chooser:
 
     def _referred_to(self, sketch: Sketch, wish: _Domains) -> _Domains:
         """What "him" or "them" stands for: a part of the order before, or else a name in the words before."""
-        if not sketch.words & english.PRONOUNS or not self.earlier:
+        # "How does robbing work? Send the help" has no pronoun.
+        is_topic = sketch.form.kind.only_asks and [token.word for token in self.earlier[:1]] == ["how"]
+        if not (sketch.words & english.PRONOUNS or is_topic) or not self.earlier:
             return {}
         missing = [slot for slot in sketch.form.slots if slot not in wish and isinstance(slot.atoms[0], Name)]
         parts = self._last_parts()
@@ -274,6 +280,8 @@ class Chooser:
             named = [name for key in keys for name in sorted(index.exact.get(key, ()))]
             # "The saffron ones" names a pair by a part of its name.
             parts_of = [index.partly[key] for key in keys if key in index.partly]
+            parts_of += [index.described[key] for key in keys if key in index.described and is_topic]
+            named = [] if is_topic and parts_of else named
             named = named or (sorted(set.intersection(*parts_of)) if parts_of and sketch.strong else [])
             values = [value for value in parts if value in index.all] or list(dict.fromkeys(reversed(named)))
             given = {value for each in wish.values() for value in each}
@@ -308,6 +316,9 @@ class Chooser:
         options = self._options(sketch, self._filled(sketch, wish), prose)
         if filled and (not options or sketch.words & english.READY_MADE):
             return self._ready_made(sketch, wish)
+        is_as_suggested = missing and "suggested" in sketch.words
+        if is_as_suggested and (ready := self._ready_made(sketch, wish)):
+            return ready
         good = self._sensible(options, so_far)
         if not good or (not referred and _is_aimed(sketch)):
             more = self._with_one_more(sketch, wish, prose, so_far, not good)
@@ -354,12 +365,14 @@ class Chooser:
     def _ready_made(self, sketch: Sketch, wish: _Domains) -> Meaning | None:
         """A price cannot be guessed, but the report's own can be offered."""
         is_asked_for = bool(sketch.words & english.READY_MADE)
+        offered = self.situation.suggested() if is_asked_for else self.situation.ready()
         ready = [
             order
-            for order in (self.situation.suggested() if is_asked_for else self.situation.ready())
+            for order in offered
             if type(order) is sketch.form.kind
             and all(getattr(order, slot.name) in wish[slot] for slot in wish)
         ]
+        ready = [with_parts(order, dict.fromkeys(sketch.flags, True)) for order in ready]
         readings = [ready] if is_asked_for else [[order] for order in ready]
         return Meaning(readings, doubtful=not is_asked_for, filled=len(sketch.missing)) if ready else None
 
@@ -384,6 +397,10 @@ class Chooser:
             chosen += usable[:1] or alike
             clashes |= not usable
         return chosen, clashes
+
+
+def with_parts(order: Any, values: Mapping[str, object]) -> Any:
+    return replace(order, **values)
 
 
 def _is_aimed(sketch: Sketch) -> bool:

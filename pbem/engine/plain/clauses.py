@@ -22,8 +22,10 @@ _MOST_PHRASES, _MOST_UNKNOWN, _MOST_CLAUSES = 8, 4, 40
 _LONGEST_GREETING = 3
 _BEFORE_A_PURPOSE = ("to", "for", "as", "like", "with")
 _BEFORE_ANOTHER = ("with", "in", "at", "on", "called", "named", "after")
+_BEFORE_A_TEXT = english.WRITING | english.ASIDES | english.LEADS | {"down"}
 _A_NUMBER = "#"
 _CAN_I_HAVE = re.compile(r"\w+ I have the ", re.IGNORECASE)
+_QUOTED = re.compile('["“]([^"“”]+)["”]')
 _DASH = re.compile(r" ?[-–—]+ ")
 _OWN_LEADS = english.phrases("i will, let us, i am going, i would like, i want")
 
@@ -59,7 +61,7 @@ class ClauseFinder:
         self.situation, self.story = situation, story
         self.context = Context()
         self.clauses: list[Clause] = []
-        self.steps = 0
+        self.steps, self.dictated = 0, ""
         self.by_itself = self.in_request = False
         """The sentence opened as "Could you…" does, so its other phrases are no questions either."""
 
@@ -110,7 +112,19 @@ class ClauseFinder:
         repeats |= (
             sketch.form.tells_how and parts[0] == parts[1] and not self._is_later(clause.first, last.first)
         )
-        if repeats and last is not clause and last.sketch.form is sketch.form:
+        is_alike = last is not clause and last.sketch.form is sketch.form
+        # In "I want the mules, S2 can fetch them" it says who goes.
+        helpers = [each.name for each in last.sketch.missing if each.name in sketch.form.kind.any_will_do]
+        if (
+            is_alike
+            and helpers
+            and clause.meaning.referred
+            and sketch.parts == 1
+            and clause.mood is Mood.ORDER
+        ):
+            last.meaning, last.mood, last.stop = clause.meaning, clause.mood, clause.stop
+            last.sketch.mentions = [*last.sketch.mentions, *sketch.mentions]
+        elif repeats and is_alike:
             if clause.mood is Mood.ORDER:
                 last.mood, last.meaning.doubtful = clause.mood, clause.meaning.doubtful
             last.stop = clause.stop
@@ -138,8 +152,10 @@ class ClauseFinder:
         start = int(words[0] in ("please", "pls") and len(words) > 1)
         if _is_request(words, start):
             phrase.tokens[start].idiom = phrase.tokens[start + 1].idiom = self.in_request = True
+        elif words[0] == "mind" and phrase.question and words[1:2] and words[1].endswith("ing"):
+            phrase.tokens[0].idiom = self.in_request = True
         elif (
-            "please" in words
+            ("please" in words or words[-2:] == ["for", "me"])
             and words[start] in english.REQUESTS
             and self._is_own(phrase.tokens[start + 1 :])
         ):
@@ -160,7 +176,10 @@ class ClauseFinder:
     def _asks_for_paper(self, phrase: Phrase) -> bool:
         """ "What commands are there?" is the verb of a command, as it stands."""
         words = tuple(token.word for token in phrase.tokens if token.word not in english.ASIDES)
-        return any(form.is_command and words in form.verbs for form in self.vocabulary.forms)
+        asked = (verb for form in self.vocabulary.forms if form.kind.only_asks for verb in form.verbs)
+        is_asked = any(verb[:1] == words[:1] and _end_of(verb, words) for verb in asked)
+        is_asked &= words[:1] not in (("have",), ("want",), ("need",), ("get",), ("would",), ("see",))
+        return is_asked or any(form.is_command and words in form.verbs for form in self.vocabulary.forms)
 
     def _mark_helpers(self, at: int) -> None:
         """What one's own pieces can or should do is an order, and so is what "he" does after he was hired."""
@@ -200,7 +219,7 @@ class ClauseFinder:
     def _mark_swapped(self, tokens: Sequence[Token]) -> None:
         """In "swap Corsair for Envoy", the first name is not wanted. The chooser keeps the others of its list."""
         for verb, name, marker in zip(tokens, tokens[1:], tokens[2:], strict=False):
-            is_swap = verb.word in ("swap", "replace", "switch", "change") and marker.word in (
+            is_swap = verb.word in ("swap", "replace", "switch", "change", "trade") and marker.word in (
                 "for",
                 "with",
                 "to",
@@ -217,7 +236,8 @@ class ClauseFinder:
 
     def _clause_at(self, at: int) -> Clause | None:
         """The longest run of phrases that is a sensible order; failing that, one that is an order or nearly so."""
-        alone, fallback = self._read(at, at + 1) or self._before_reported_words(at), None
+        alone = self._read(at, at + 1) or self._before_reported_words(at) or self._round_its_words(at)
+        fallback = None
         for stop in range(self._furthest(at), at + 1, -1):
             clause = self._read(at, stop)
             if clause and not (alone and self._swallows(clause, alone)):
@@ -252,6 +272,23 @@ class ClauseFinder:
         if not (clause := self._read(at, at + 1, head)):
             self.phrases[at : at + 2] = [replace(self.phrases[at], tokens=tokens)]
         return clause
+
+    def _round_its_words(self, at: int) -> Clause | None:
+        """As in "put down no gore as a limit" and "add no leeches to our limits"."""
+        tokens = self.phrases[at].tokens
+        start = len(list(takewhile(lambda each: each.idiom or each.word in _BEFORE_A_TEXT, tokens)))
+        stop = next((n for n in range(len(tokens) - 2, start, -1) if tokens[n].word in ("as", "to")), None)
+        is_written = any(each.word in english.WRITING for each in tokens[:start])
+        if not (stop and is_written) or all(each.small for each in tokens[start:stop]):
+            return None
+        self.dictated = self.text[tokens[start].start : tokens[stop - 1].end]
+        clause = self._read(at, at + 1, [*tokens[:start], *tokens[stop:]])
+        self.dictated = ""
+        return (
+            clause
+            if clause and clause.sketch.form.is_dictated and not clause.sketch.form.is_command
+            else None
+        )
 
     def _may_tell_how(self, at: int) -> bool:
         """As in "I search the ruins, with lore"."""
@@ -308,6 +345,9 @@ class ClauseFinder:
                 continue
             form = second.sketch.form
             is_named = form.text or (form.is_choice and any(each.exact for each in second.sketch.mentions))
+            # A scene and its place are often given together.
+            kinds = (first.sketch.form.kind, form.kind)
+            is_named = is_named or (any(k.goes_first for k in kinds) and any(k.opens_chapter for k in kinds))
             if form.kind.goes_first if tokens[place].word == "after" else is_named:
                 self._split(at, place, "and")
                 return first
@@ -334,6 +374,7 @@ class ClauseFinder:
                 heads = rest[:1] if rest[0].key in self.vocabulary.name_words else rest[:2]
                 has_verb = word == "to" and any(token.word in self.vocabulary.verbs for token in heads)
 
+                has_verb &= rest[0].word != "be"
                 if has_verb or self._is_purpose(word, rest, clause.sketch):
                     self._split(at, place + 1, "to" if has_verb else "because")
                     return clause
@@ -344,7 +385,13 @@ class ClauseFinder:
         if opening == "to":
             first = rest[0]
             is_noun = first.capital or first.number or first.word in english.DETERMINERS | english.SUBJECTS
+            # "Teach S1 to be persuasive" asks for one lesson in particular.
+            is_noun |= first.word == "be" and any(
+                each.key in self.vocabulary.names for each in rest if not each.small
+            )
             return len(rest) > 1 and not is_noun
+        if any(each.word == "one" for each in rest[:2]):
+            return False
         is_wanted = any(slot.marker == opening for slot in sketch.missing)
         flags = {word for phrases in sketch.form.flags.values() for phrase in phrases for word in phrase}
         return (
@@ -363,6 +410,14 @@ class ClauseFinder:
         if not last or last.stop != at or self.phrases[at].link not in LINKS[:2] or not last.sketch.verb:
             return None
         verb = [replace(token, start=start, end=start) for token in last.sketch.verb]
+        # In "cooking and lying at D8" the die is that of both.
+        own, *later = (each.tokens for each in self.phrases[at : self._furthest(at)])
+        is_shared = (
+            last.sketch.text and later and later[0][-1].number and not any(each.number for each in own)
+        )
+        if is_shared and self.phrases[at + 1].link == "and":
+            die = replace(later[0][-1], start=own[-1].end, end=own[-1].end)
+            return self._read(at, at + 1, [*verb, *own, die])
         for stop in range(self._furthest(at), at, -1):
             clause = self._read(at, stop, [*verb, *self._joined(at, stop)])
             if clause and clause.sketch.parts and (clause.meaning.sensible or self.phrases[at].link == "and"):
@@ -422,7 +477,8 @@ class ClauseFinder:
         ):
             return []
         matcher = Matcher(form, tokens, self.text, self.vocabulary)
-        found = matcher.sketches(LONGEST if most_unknown and form.tells_how else most_unknown)
+        takes_any = most_unknown and (form.tells_how or form.kind.only_asks)
+        found = matcher.sketches(LONGEST if takes_any else most_unknown)
         self.steps += matcher.steps + 4 + len(tokens) // 2
         return found
 
@@ -445,6 +501,8 @@ class ClauseFinder:
             <= opening[-1].start
         )
         ends = max(starts, default=-1) >= last[0].start or verbs == {stop - 1}
+        # "Only ask me when I can answer" is one verb.
+        ends |= last[0] in sketch.verb and last[0].word in english.CONDITIONS
         return opens and ends
 
     def _is_later(self, at: int, first: int) -> bool:
@@ -509,7 +567,7 @@ class ClauseFinder:
     def _may_be_private(self, prose: str, sketch: Sketch) -> bool:
         """Where no colon marks the words that are to be passed on, some may be for the host or for one reader."""
         form, gap = sketch.form, self.text[sketch.tokens[-1].end :].lstrip()
-        if not (form.prose and form.prose.required) or gap.startswith((":", "：")):
+        if not (form.prose and form.prose.required) or gap.startswith((":", "：")) or self.dictated:
             return False
         if not (phrases := phrases_of(prose, {})):
             return True
@@ -519,14 +577,21 @@ class ClauseFinder:
         if form.kind.any_key:
             return phrases[-1].sentence > 0 or not self.vocabulary.people.isdisjoint(words)
         is_indirect = words[0] in INDIRECT or not {"you", "your"}.isdisjoint(words)
-        return bool(form.is_command or form.kind.before_prose) and (is_indirect or len(phrases) > 1)
+        # "… and Ben is welcome to him" goes on with the gossip, and "… so that he stays away" does not.
+        goes_on = all(
+            each.link == "and"
+            and each.tokens[0].key in self.vocabulary.people
+            and not each.words & english.FIRST_PERSON
+            for each in phrases[1:]
+        )
+        return bool(form.is_command or form.kind.before_prose) and (is_indirect or not goes_on)
 
     def _is_ordered(self, sketch: Sketch, before: Sequence[Order]) -> bool:
         """Whether there is an order that "drop Eve" or "I drop my whip" could cancel."""
         orders = [*self.situation.on_file, *before, *self.context.elsewhere()]
         said = {key for order in orders for key in keys_of(str(order))}
         people = {token.key for token in sketch.tokens} & self.vocabulary.people
-        return bool(orders) and people <= said
+        return (bool(orders) or str(sketch.text).isdecimal()) and people <= said
 
     def _is_polite(self, at: int) -> bool:
         words = {token.word for phrase in self.phrases[max(at - 1, 0) : at + 3] for token in phrase.tokens}
@@ -558,6 +623,8 @@ class ClauseFinder:
 
     def _prose(self, sketch: Sketch, stop: int) -> tuple[str, int]:
         """What follows its colon; or, where the prose tells how it is done, the words of the order themselves."""
+        if self.dictated and sketch.form.is_dictated:
+            return self.dictated, stop
         # "Send it back, he needs a skill" can mean nothing else.
         needs_words = not (sketch.form.slots or sketch.form.is_command) and len(sketch.verb) > 1
         links = (":", ",") if sketch.form.prose and sketch.form.prose.required and needs_words else (":",)
@@ -565,12 +632,19 @@ class ClauseFinder:
         is_heading = sketch.tokens[0] in sketch.verb and not sketch.form.slots and _DASH.match(self.text, end)
         follows = stop < len(self.phrases) and (is_heading or self.phrases[stop].link in links)
         if sketch.form.prose and follows:
-            return re.sub(r"^\s*(?:[:：,]|[-–—]+ )", "", self.text[end:]).strip(), len(self.phrases)
+            prose = re.sub(r"^\s*(?:[:：,]|[-–—]+ )", "", self.text[end:]).strip()
+            quoted = sketch.form.is_dictated and _QUOTED.fullmatch(prose)
+            return quoted[1] if quoted else prose, len(self.phrases)
         # "No ghosts, please, that is a limit" refers back to its words.
-        refers = sketch.tokens[0].word in ("that", "those", "these") and stop == len(self.phrases) > 1
+        refers = (
+            any(each.word in ("that", "those", "these") for each in sketch.tokens[:2])
+            and stop == len(self.phrases) > 1
+        )
         refers &= bool(self.phrases[0].words & english.NEGATIONS)
         if refers and sketch.form.prose and sketch.form.kind.any_key:
-            before = re.sub(r",? please$", "", self.text[: sketch.tokens[0].start].strip(" ,.-–—"))
+            before = re.sub(
+                r"(?i)^please,? |,? please$", "", self.text[: sketch.tokens[0].start].strip(" ,.-–—")
+            )
             return (before if sketch.form.prose.required else ""), stop
         if sketch.form.tells_how and sketch.unknown:
             return self.text[sketch.tokens[0].start : sketch.tokens[-1].end], stop
@@ -621,7 +695,15 @@ def _worth(entry: tuple[Sketch, Mood]) -> tuple[int, ...]:
     is_command, is_exact = sketch.form.is_command, any(mention.exact for mention in sketch.mentions)
     plainness = (not sketch.strong, not sketch.verb, mood.value, not (is_exact or sketch.strong))
     has_prose = bool(sketch.form.prose and sketch.form.prose.required)
-    return len(sketch.unknown), *plainness, is_command, -len(sketch.verb) * is_command, not has_prose
+    has_text = sketch.text is not None and not is_command
+    return (
+        len(sketch.unknown),
+        *plainness,
+        has_text,
+        is_command,
+        -len(sketch.verb) * is_command,
+        not has_prose,
+    )
 
 
 def _own_lead(words: Sequence[str]) -> int | None:

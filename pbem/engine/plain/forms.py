@@ -61,6 +61,15 @@ class Form:
         return self.prose is not None and isinstance(self.prose.field, Prose) and self.prose.field.tells_how
 
     @property
+    def is_dictated(self) -> bool:
+        """It is a text, and no more."""
+        return bool(self.prose and self.prose.required and not self.slots)
+
+    @property
+    def has_amount(self) -> bool:
+        return any(isinstance(slot.field, Number) and slot.field.units for slot in self.slots)
+
+    @property
     def is_choice(self) -> bool:
         """It names one thing, or a few of a sort, and no more."""
         return self.kind.verbless and len(self.slots) == 1 and not self.prose
@@ -81,19 +90,31 @@ class Form:
         return issubclass(self.kind, Command)
 
 
-_CHOOSE = "take, choose, pick, go with, go for, give me, use, have, want, fancy, stick with, settle on"
-_FORMS: dict[type[Order], Form | None] = {}
+_CHOOSE = "take, choose, pick, go with, go for, give me, use, have, want, fancy, stick with, settle on, that one please"
+_FORMS: dict[tuple[type[Order], bool], Form | None] = {}
 
 
-def form_of(kind: type[Order]) -> Form | None:
+def form_of(kind: type[Order], expected: bool = True) -> Form | None:
     """None for an order that must be written in its standard spelling."""
-    if kind not in _FORMS:
-        _FORMS[kind] = _form_of(kind)
-    return _FORMS[kind]
+    if (kind, expected) not in _FORMS:
+        _FORMS[kind, expected] = _form_of(kind) if expected else _unprompted(form_of(kind))
+    return _FORMS[kind, expected]
+
+
+def _unprompted(form: Form | None) -> Form | None:
+    # A text needs a colon or a word that stands for one, which no sentence of story has in that place.
+    if not form or form.is_dictated:
+        return form
+    verbs = list(english.phrases(form.kind.unprompted))
+    return _with_openers(replace(form, verbs=verbs, openers={})) if verbs else None
 
 
 def _form_of(kind: type[Order]) -> Form | None:
-    verbs = [*english.phrases(kind.verbs), *english.phrases(kind.before_prose)]
+    verbs = [
+        *english.phrases(kind.verbs),
+        *english.phrases(kind.before_prose),
+        *english.phrases(kind.unprompted),
+    ]
     form = Form(kind, verbs, small=set(kind.small_words.split()))
     for pattern in patterns(kind):
         if pattern.tail and isinstance(pattern.tail.field, Block):
@@ -113,6 +134,7 @@ def _form_of(kind: type[Order]) -> Form | None:
                 others = kind.synonyms.get(" ".join(words).upper(), "").replace(",", " ").split()
                 form.markers |= dict.fromkeys(others, marker or "")
                 form.small.update(words, others)
+    form.small |= english.WRITING if form.is_dictated else set()
     form.verbs += english.phrases(_CHOOSE) if form.is_choice else ()
     return _with_openers(form) if form.verbs and not kind.guarded else None
 
@@ -150,6 +172,7 @@ def _add(form: Form, slot: Slot) -> None:
         form.slots.append(slot)
         if isinstance(slot.field, Number):
             form.small.update(unit.casefold() for unit in slot.field.units)
+            form.small.update(english.MONEY if slot.field.units else ())
 
 
 class Index:
@@ -172,9 +195,11 @@ class Index:
             ):
                 if key not in english.SMALL and key not in english.DOUBTS and key not in english.ORDINALS:
                     self.partly[key].add(name)
+            if len(keys) > 1 and keys[0] not in english.SMALL:
+                self.partly[f"{keys[0]}ing"].add(name)
         for name, phrases in descriptions:
             for phrase in phrases:
-                if len(keys := keys_of(phrase)) == 1 and keys[0] in english.inflected(name):
+                if len(keys := keys_of(phrase)) == 1 and keys[0] in english.inflected(name.casefold()):
                     self.exact[keys[0]].add(name)
                 elif len(keys) < _SHORTEST_BLURB:
                     self.described[" ".join(keys)].add(name)
@@ -206,13 +231,13 @@ class Vocabulary:
 
     def __init__(
         self,
-        kinds: Iterable[type[Order]],
+        forms: Iterable[Form],
         lexicon: Lexicon,
         people: Iterable[str],
         descriptions: Descriptions,
         theme: Theme = PLAIN,
     ) -> None:
-        self.forms = [_themed(form, theme) for form in map(form_of, kinds) if form]
+        self.forms = [_themed(form, theme) for form in forms]
         self.lexicon = lexicon
         self.people = {
             " ".join(keys_of(name)) for sort in people if sort in lexicon for name, _ in lexicon[sort].items()
@@ -236,6 +261,8 @@ class Vocabulary:
                 ]
                 if form.tells_how:
                     own = [(name, [*each, *_under_way(each)]) for name, each in own]
+                if form.kind.only_asks:
+                    own += [(name, _under_way([name.casefold()])) for name in names.all]
                 if own or names not in shared:
                     shared[names] = _index(atom.spellings(lexicon, theme), [*descriptions.items(), *own])
                 self.indexes[form, atom] = shared[names]

@@ -7,24 +7,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import groupby
-from typing import Any
 
 from pbem.engine import english
-from pbem.engine.commands import Cancel
-from pbem.engine.orders import Order
-from pbem.engine.plain.choosing import MOST_CHOICES, Meaning, Situation
+from pbem.engine.commands import Cancel, Command
+from pbem.engine.orders import Order, prose_of
+from pbem.engine.plain.choosing import MOST_CHOICES, Meaning, Situation, with_parts
 from pbem.engine.plain.clauses import Clause, ClauseFinder, Context
 from pbem.engine.plain.forms import Vocabulary
 from pbem.engine.plain.mood import Mood
 from pbem.engine.plain.phrases import Phrase, phrases_of
 from pbem.engine.plain.remarks import TIMES, Remarks
 from pbem.engine.plain.replacing import replaced_by
+from pbem.engine.plain.trials import as_order
 from pbem.engine.problems import Reservation
 from pbem.engine.words import closest, is_comment, opens_with_quotation, without_bullet
 
 _MOST_EFFORT = 20_000
 """On one line. It is all that a whole mail may take, so that such a mail is refused."""
-_MOST_TIMES = 100
+_MOST_TIMES, _LONGEST_TRIAL = 100, 200
 _NO_SLIPS = english.COMMON.union(english.NUMBERS, english.ORDINALS, english.EXCEPT, english.TURNING)
 
 
@@ -67,6 +67,10 @@ class PlainReader:
         found = self._read(text, context)
         if found and found.reordered and (again := self._read(found.reordered, context)):
             found = again if again.sure and not again.reordered and again.sensible else found
+        if not (found and found.sure and len(found.readings[0]) > 1) and (
+            tried := self._tried(text, context)
+        ):
+            return tried
         if found and self.situation.on_file and not found.reservation:
             found = self._in_place_of(found, text, context)
         if (
@@ -74,11 +78,23 @@ class PlainReader:
             and (mended := self._mended(text))
             and (guess := self._read(mended, context))
             and len(guess.readings) == 1
+            and all(prose_of(order) in text for order in guess.readings[0])
             and not (self.story and guess.bare)
             and not (found and found.sure and len(found.readings[0]) >= len(guess.readings[0]))
         ):
             return replace(guess, sure=False)
         return found
+
+    def _tried(self, text: str, context: Context) -> Understood | None:
+        phrases = phrases_of(text, self.vocabulary.long_names) if len(text) < _LONGEST_TRIAL else ()
+        if not (trial := as_order(text, phrases, self.vocabulary)):
+            return None
+        found = self._read(trial[1], context)
+        if not (found and found.sure) or any(isinstance(order, Command) for order in found.readings[0]):
+            return None
+        return replace(
+            found, readings=[[*found.readings[0], trial[0].kind()]], before="", after="", remarks=""
+        )
 
     def _in_place_of(self, found: Understood, text: str, context: Context) -> Understood:
         """With "instead", the old order is cancelled, and its servant is free for the new one."""
@@ -188,6 +204,8 @@ class PlainReader:
                 for word in known.spellings.get(token.word[0], ())
                 if abs(len(word) - len(token.word)) < 2
             ]
+            # "Lisbon" is no slip for "lesson".
+            like = [word for word in like if word in known.name_words or not (token.capital and token.start)]
             if not token.word.endswith("ed") and (near := closest(token.word, like, 1)):
                 mended = mended[: token.start] + near[0] + mended[token.end :]
         return mended if mended != text else None
@@ -226,7 +244,7 @@ def _with_end(text: str, phrases: Sequence[Phrase], clauses: list[Clause]) -> li
         end = dated[0].tokens[1:]
         if 0 < len(end) < 5 and english.SUBJECTS.isdisjoint(dated[0].words):
             values = {slot.name: text[end[0].start : end[-1].end]}
-            lasting.meaning.readings = [[_with(each[0], values)] for each in lasting.meaning.readings]
+            lasting.meaning.readings = [[with_parts(each[0], values)] for each in lasting.meaning.readings]
             for token in dated[0].tokens:
                 token.idiom = True
     fields = ((each, each.sketch.form.text and each.sketch.form.text.field) for each in clauses)
@@ -251,14 +269,10 @@ def _keep_words(clauses: Sequence[Clause], sentences: str) -> bool:
         return False
     meaning, words = deeds[0].meaning, {form.prose.name: sentences}
     meaning.readings = [
-        [_with(order, words) if isinstance(order, form.kind) else order for order in each]
+        [with_parts(order, words) if isinstance(order, form.kind) else order for order in each]
         for each in meaning.readings
     ]
     return True
-
-
-def _with(order: Any, values: dict[str, str]) -> Any:
-    return replace(order, **values)
 
 
 def _words_at(text: str, phrases: Sequence[Phrase], places: Sequence[int]) -> str:
@@ -272,8 +286,18 @@ def _without_repeats(clauses: Sequence[Clause]) -> list[Clause]:
     kept = [
         each for each in clauses if each.sketch.parts or each.meaning.referred or each.sketch.form not in full
     ]
+    # Nor does it in "swap Falconer for Riddler but keep Haggler".
+    kept = [each for at, each in enumerate(kept) if not (at and _is_within(each, kept[at - 1]))]
     once = {at if _may_differ(each) else each.sketch.form: each for at, each in enumerate(kept)}
     return list(once.values())
+
+
+def _is_within(clause: Clause, other: Clause) -> bool:
+    form = clause.sketch.form
+    if form is not other.sketch.form or not form.is_choice:
+        return False
+    own, others = (getattr(each.meaning.readings[0][0], form.slots[0].name) for each in (clause, other))
+    return not form.kind.one_per and (set(own) <= set(others) if isinstance(own, tuple) else own == others)
 
 
 def _may_differ(clause: Clause) -> bool:

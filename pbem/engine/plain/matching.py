@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from pbem.engine import english
 from pbem.engine.fields import Choice, Line, Name, Several
-from pbem.engine.plain.forms import Form, Slot, Vocabulary, Words, is_strong
+from pbem.engine.plain.forms import Form, Index, Slot, Vocabulary, Words, is_strong
 from pbem.engine.plain.phrases import Token
 from pbem.engine.words import Word, words_of
 
@@ -15,7 +15,7 @@ LINKS = (",", "and", ":", ".")
 """The words of the tokens that stand between the phrases of a clause."""
 _MOST_STEPS = 600
 _SHAPES = {"with": "w", "using": "w", "to": "t", "i": "i", "will": "l"}
-_ANY_VERB = re.compile(r"(?:il)?VNwN|(?:il?)?w?NtVN$")
+_ANY_VERB = re.compile(r"(?:il?)?(?:VNwN|w?NtVN$)")
 _RANGE = ("-", "–", "to", "through", "thru")
 _PARTY = ("from", "to", "for", "with")
 """Before a person, these change the meaning: buying for Ben is not buying from him."""
@@ -86,7 +86,8 @@ class Matcher:
             (verb, places)
             for at, token in enumerate(tokens)
             for verb in form.openers.get(token.word, ())
-            if not (token.quoted or (token.idiom and len(verb) == 1)) and (places := self._find(verb, at))
+            if not (token.quoted or (len(verb) == 1 and (token.idiom or self._is_a_thing(at))))
+            if (places := self._find(verb, at))
         ]
         flags = [
             (name, places)
@@ -100,6 +101,20 @@ class Matcher:
         self.verb_places = {at for _, places in self.verbs for at in places}
         self.flag_places = {at for _, places in flags for at in places}
 
+    def _is_a_thing(self, at: int) -> bool:
+        """In "S1 for the boots" nobody is booted."""
+        token, is_own = (
+            self.tokens[at],
+            self.form.kind.verbless or self.tokens[at].word in self.form.own_verbs,
+        )
+        is_own |= token.key in self.vocabulary.names
+        return (
+            at > 0
+            and self.tokens[at - 1].word == "the"
+            and token.key in self.vocabulary.name_words
+            and not is_own
+        )
+
     def _is_done_to_someone(self, at: int) -> bool:
         """In "I tease her" the word is no stake."""
         has_object = any(each.word in ("her", "him", "them") for each in self.tokens[at + 1 : at + 2])
@@ -110,7 +125,7 @@ class Matcher:
         places = [at]
         for word in phrase[1:]:
             reach = 2 if self.tokens[places[-1]].word in english.NEGATIONS else 6
-            reach += self.tokens[places[-1]].word == "stop"
+            reach += (self.tokens[places[-1]].word == "stop") + 3 * (reach > 2 and self.form.kind.only_asks)
             near = range(places[-1] + 1, min(places[-1] + reach, len(self.tokens)))
             if (
                 place := next((n for n in near if word in (self.tokens[n].word, self.tokens[n].key)), None)
@@ -145,13 +160,16 @@ class Matcher:
             yield state
             return
         mentions = list(self._mentions(at, state))
-        if at in self.verb_places and self.form.is_command:
+        if (at in self.verb_places or token.small) and self.form.is_command:
             mentions = [each for each in mentions if isinstance(each.slot.field, Choice)]
         if at in self.verb_places and any(map(self._is_its_own_noun, mentions)):
             mentions = list(filter(self._is_its_own_noun, mentions))
         is_known = token.small or at in self.verb_places or not self.small.isdisjoint((token.key, token.word))
         # "The 8 suggested orders" are no more than the suggested orders.
-        is_known |= token.number and at + 1 in self.verb_places and not (self.form.slots or self.form.text)
+        counts = at + 1 in self.verb_places or any(
+            each.key in self.small for each in self.tokens[at + 1 : at + 2]
+        )
+        is_known |= token.number and counts and not (self.form.slots or self.form.text)
         # In "renew my friendships" the word names people, and in "be friends with Ben" it is the verb.
         is_noun = at > 0 and self.tokens[at - 1].word in (
             "my",
@@ -194,8 +212,13 @@ class Matcher:
             or (not mentions and (self._is_adjective(at) or self._is_any_verb(at)))
         ):
             yield state
-        elif len(state.unknown) < self.most_unknown and (token.word not in english.DOUBTS or self.form.text):
+        elif len(state.unknown) < self.most_unknown and (self.form.text or not self._is_doubt(token)):
             yield state._replace(unknown=(*state.unknown, at))
+
+    def _is_doubt(self, token: Token) -> bool:
+        """Not in "send me all the orders that I may give"."""
+        is_idle = self.form.kind.only_asks and token.word in ("may", "could", "should", "turn")
+        return token.word in english.DOUBTS and not (is_idle and token.start > self.tokens[1].start)
 
     def _is_its_own_noun(self, mention: Mention) -> bool:
         """To counter is to play a counter."""
@@ -209,6 +232,7 @@ class Matcher:
         """The writer's own character may stand anywhere, and the foe anywhere but as the one who acts."""
         key, has_begun = self.tokens[at].key, bool(state.used) or min(self.verb_places, default=at) < at
         acts = at + 1 in self.verb_places and self.tokens[at + 1].word.endswith("s")
+        acts |= [each.word for each in self.tokens[at - 1 : at + 2 : 2]] in (["get", "to"], ["ask", "to"])
         return key in self.vocabulary.writer or (key in self.vocabulary.others and has_begun and not acts)
 
     def _is_any_verb(self, at: int) -> bool:
@@ -261,7 +285,9 @@ class Matcher:
         token, key = self.tokens[at], self.tokens[at].key
         phrase = sum(each.word in LINKS for each in self.tokens[:at])
         # Where the order has a price of its own, a number is that, though some other thing costs as much.
-        is_price = key[0].isdigit() and any(getattr(slot.field, "units", ()) for slot in self.form.slots)
+        is_price = key[0].isdigit() and self.form.has_amount
+        if token.number and self._is_no_part(at):
+            return
         only_exact = is_price or token.word in self.vocabulary.papers
         for slot in self.form.slots:
             for place, atom in enumerate(slot.atoms):
@@ -271,7 +297,7 @@ class Matcher:
                         values = frozenset(index.described[theirs])
                         yield Mention(slot, place, at, phrase, values, values)
                         continue
-                    exact = index.exact.get(key) or index.exact.get(str(english.NUMBERS.get(key)), set())
+                    exact = index.exact.get(key) or self._numbered(at, index)
                     if values := frozenset(exact if only_exact else exact | index.others(key)):
                         is_detail = not exact and (
                             key in self.vocabulary.people or key.replace(",", "").isdigit()
@@ -284,14 +310,35 @@ class Matcher:
                             plural=described and key != token.word and self.tokens[at - 1].word != "any",
                             count=state.number,
                         )
-                elif slot.required and len(slot.atoms) == 1 and key in self.vocabulary.numbers.described:
+                elif slot.required and key in self.vocabulary.numbers.described:
                     numbers = frozenset(map(int, self.vocabulary.numbers.described[key]))
-                    yield Mention(slot, place, at, phrase, values=numbers, count=state.number)
+                    # "A present" is an amount, but "the maximum" of some other scale is none.
+                    if numbers == {0} or not getattr(atom, "units", ()):
+                        yield Mention(slot, place, at, phrase, values=numbers, count=state.number)
                 elif token.number or key[0].isdigit():
                     typed = str(english.NUMBERS.get(token.word, key))
                     line = Line(typed, [Word(typed, typed, 0, len(typed))], {})
                     for value, _ in atom.read(line, 0):
                         yield Mention(slot, place, at, phrase, frozenset([value]), frozenset([value]))
+
+    def _is_no_part(self, at: int) -> bool:
+        """As the number is not in "that one" and in "spend my 3 energy"."""
+        before = [each.word for each in self.tokens[max(at - 2, 0) : at]]
+        if self.tokens[at].word == "one" and not {"the", "that", "this"}.isdisjoint(before):
+            return True
+        is_spent = any(word.startswith(("spend", "use", "using")) for word in before)
+        has_noun = any(each.key in self.small and not each.small for each in self.tokens[at + 1 : at + 2])
+        return is_spent and has_noun and not self.form.has_amount
+
+    def _numbered(self, at: int, index: Index) -> set[str]:
+        """In "tap 6, 7 and 8" the numbers are those of M6, M7 and M8. One alone may be a count."""
+        word, near = self.tokens[at].word, self.tokens[max(at - 2, 0) : at + 3]
+        if word in english.NUMBERS:
+            return index.exact.get(str(english.NUMBERS[word]), set())
+        if not (word.isdecimal() and len(self.form.slots) == 1 == len(self.form.slots[0].atoms)):
+            return set()
+        names = {name for name in index.all if name[1:] == word}
+        return names if len(names) == 1 and sum(each.word.isdecimal() for each in near) > 1 else set()
 
     def _said_of_partner(self, at: int, state: _State) -> str | None:
         """In "with Bob as lookout" the role is Bob's. The order's synonyms have it as "partner lookout"."""
@@ -381,7 +428,7 @@ class Matcher:
             since
             and self.vocabulary.others
             and "on" in own
-            and (since[-1].word in english.OTHERS or since[-1].owner)
+            and (since[-1].owner or (since[-1].word in english.OTHERS and not self._names_foe()))
             and since[-1].key not in self.vocabulary.writer
         ):
             # "With her charm" is still the writer's character's.
@@ -399,11 +446,17 @@ class Matcher:
                 break
         return None
 
+    def _names_foe(self) -> bool:
+        """In "her charm against the rival's wits" she is not the rival."""
+        return any(each.owner and each.key in self.vocabulary.others for each in self.tokens)
+
     def _cost_of_marker(self, new: Mention, marker: str | None, follows: bool) -> int | None:
         """None where the word before it says that it is another part."""
         slot, token = new.slot, self.tokens[new.at]
         if marker == "on?":
             return 0 if slot.marker == "on" else 1
+        if marker != slot.marker and slot.marker and not slot.required and token.word in english.NUMBERS:
+            return None  # "For scene two" sets no die.
         if marker is None or (marker == slot.marker and new.named):
             return int(marker is None and slot.marker is not None and not follows and new.named)
         if token.key in self.vocabulary.people and not token.owner:
@@ -427,13 +480,22 @@ class Matcher:
     def _is_someone_else(self, new: Mention, marker: str | None) -> bool:
         """ "Ben robs Anna" is no order, but "keep Ben as a friend" is."""
         token, verb = self.tokens[new.at], min(self._strong_places(), default=None)
-        if token.key not in self.vocabulary.people or marker or verb is None or new.at > verb:
+        if token.key not in self.vocabulary.people or marker:
+            return False
+        if [each.word for each in self.tokens[new.at - 1 : new.at + 2 : 2]] == [
+            "let",
+            "have",
+        ] and not new.named:
+            return True
+        if verb is None or new.at > verb:
             return False
         before = self.tokens[verb - 1].word
         is_noun = before in english.DETERMINERS or before in ("as", ":")
         # "Ask Eve to be my friend" and "accept Eve's friendship" open with another verb of the order's.
         opens = new.at > 0 and self.tokens[new.at - 1].word in self.form.small - english.SMALL
-        is_noun |= opens and (token.owner or before == "be")
+        is_noun |= opens and (
+            token.owner or before == "be" or self.tokens[new.at - 1].word.startswith("offer")
+        )
         return not is_noun and not (
             token.owner and verb > new.at + 1 and not new.named and before in self.form.small
         )
@@ -462,7 +524,7 @@ class Matcher:
         sketch.said = [tokens[at] for at in (*used, *self.flag_places, *(state.unknown if form.text else ()))]
         if form.text and not self._take_text(sketch, state, max(spoken, default=-1)):
             return None
-        return None if any(token.word in english.DOUBTS for token in sketch.unknown) else sketch
+        return None if any(map(self._is_doubt, sketch.unknown)) else sketch
 
     def _are_names(self, places: Sequence[int], state: _State) -> bool:
         """A verb may describe a part as well, as "kill" does a killer, but cannot be its name or follow "my"."""
@@ -486,17 +548,21 @@ class Matcher:
         first, last = places[0], places[-1]
         if any(token.word in LINKS or token.word == "than" for token in tokens[first:last]):
             return False
-        while (
-            first > 1
-            and tokens[first - 1].capital
-            and tokens[first - 1].word in english.SMALL - english.LEADS
-        ):
+        # A new name may share words with the old one.
+        shared = english.SMALL - english.LEADS | self.vocabulary.writer - self.form.openers.keys()
+        while first > 1 and tokens[first - 1].capital and tokens[first - 1].key in shared:
             first -= 1
+        while any(
+            each.capital and each.key in self.vocabulary.writer for each in tokens[last + 1 : last + 2]
+        ):
+            last += 1
         if state.mentions and first and tokens[first - 1].word in ("a", "an") and first - 1 not in state.used:
             first -= 1
         sketch.text = self.text[tokens[first].start : tokens[last].end]
         sketch.unknown = [tokens[at] for at in state.unknown if not first <= at <= last]
-        if len(places) == 1 and tokens[first].key in self.vocabulary.exact and not state.mentions:
+        # "I want to be an Archivist with Polyglot" gives no name.
+        words = [each for each in tokens[first : last + 1] if not each.small]
+        if all(each.key in self.vocabulary.exact for each in words) and not state.mentions:
             return False
         if not self._is_given(sketch, first, last):
             return False
@@ -526,7 +592,8 @@ class Matcher:
         slot, tokens = self.form.text, self.tokens
         assert slot
         if slot.marker:
-            verb = next((at for at, token in enumerate(tokens) if token.word == slot.marker), len(tokens) - 1)
+            places = (at for at, token in enumerate(tokens) if token.word == slot.marker and not token.idiom)
+            verb = next(places, len(tokens) - 1)
         sketch.unknown = [tokens[at] for at in state.unknown if at < verb or verb == len(tokens) - 1]
         rest = self.text[tokens[verb].end : tokens[-1].end]
         if not words_of(rest) or not (slot.required or slot.marker or any(at > verb for at in state.unknown)):

@@ -12,6 +12,7 @@ from pbem.engine.plain.phrases import Phrase, Token
 
 _NEAR = 200
 """In characters: as far back as a clause's own sentence is looked at."""
+_ROUND_A_TEXT = {"for", "in", "to", "down", "it", "as", "new"}
 
 
 class Mood(Enum):
@@ -61,6 +62,7 @@ class Voice:
         self.own = named or not english.FIRST_PERSON.isdisjoint(words)
         self.intends = not english.INTENT.isdisjoint((*words, *self.lent))
         self.chooses = not english.CHOOSING.isdisjoint(words) or words[-2:] == ["it", "is"] or "me" in words
+        self.chooses |= words[0] == "the" and "one" in words[2:4]
         self.exact = len({(each.slot, each.atom) for each in sketch.mentions if each.exact})
         self.exact += sketch.text is not None
         said = (token for token in sketch.tokens if token.word not in english.ASIDES)
@@ -73,6 +75,10 @@ class Voice:
         sketch, form = self.sketch, self.sketch.form
         if self._has_already() or self._keeps() or self._tells_of_it() or self._undoes() or self._is_cry():
             return Mood.TALK
+        if self._is_about_oneself() or self._only_counts():
+            return Mood.TALK
+        if form.kind.only_asks and self._asks_for_paper():
+            return Mood.ORDER
         if form.kind.only_tries:
             return Mood.TALK if sketch.unknown else Mood.IN_COMPANY
         if not sketch.parts and (form.is_command or not form.slots):
@@ -105,12 +111,34 @@ class Voice:
             else Mood.IN_COMPANY
         )
 
+    def _asks_for_paper(self) -> bool:
+        """A request that changes nothing may say what it likes of the paper, so long as it names nothing else."""
+        sketch, known = self.sketch, self.vocabulary
+        if len(sketch.verb) < 2 or (self.story and not self.by_itself) or self._early_words():
+            return False
+        is_put = (
+            self.commands or self.intends or sketch.verb[0].word in ("need", "want") or sketch.tokens[0].idiom
+        )
+        # "I want to check the rules" asks for nothing.
+        second = sketch.tokens[sketch.tokens.index(sketch.verb[0]) + 1]
+        is_put &= second.word != "to" or second in sketch.verb
+        is_own = english.LEADS.union(english.ASIDES).issuperset(
+            token.word for token in sketch.tokens if token.start < sketch.verb[0].start and not token.idiom
+        )
+        between = [token for token in sketch.unknown if token.start < sketch.verb[-1].start]
+        is_whole = len(between) < 3 and known.people.isdisjoint(token.key for token in sketch.unknown)
+        # Nor does "I need the help of a servant".
+        is_whole &= self.words[sketch.tokens.index(sketch.verb[-1]) + 1 :][:2] != ["of", "a"]
+        return is_put and is_own and is_whole and not any(token.owner for token in between)
+
     def _has_already(self) -> bool:
         """ "I have a spy on Ben" orders nothing, and nor does "I get the rules now"."""
         verbs = ("have", "get", "see") if self.sketch.form.is_request else ("have",)
+        # But "scrap what I have on file" does.
+        openings = ("what", "whatever", "when", "whenever", "everything")
+        said = takewhile(lambda each: not (self.commands and each.word in openings), self.sketch.tokens)
         return any(
-            a.word in ("i", "we") and b.word in verbs and not (a.idiom or b.idiom)
-            for a, b in pairwise(self.sketch.tokens)
+            a.word in ("i", "we") and b.word in verbs and not (a.idiom or b.idiom) for a, b in pairwise(said)
         )
 
     def _tells_of_it(self) -> bool:
@@ -134,7 +162,25 @@ class Voice:
         if not sketch.parts and last.word == "on" and last not in (*sketch.verb, *sketch.said):
             return True
         ends = not english.ENDING.isdisjoint(token.word for token in sketch.unknown)
-        return (ends and not sketch.form.tells_how) or self._before_verb()[-2:] == ["off", "my"]
+        before = [word for word in self._before_verb() if word not in english.DETERMINERS]
+        is_out = before[-2:] == ["out", "of"] or (before[-1:] == ["off"] and self._before_verb()[-1] == "my")
+        return (ends and not sketch.form.tells_how) or is_out
+
+    def _only_counts(self) -> bool:
+        """As "Five friends!" and "one energy for a counter" do, whose verbs are nouns."""
+        sketch = self.sketch
+        if self._before_verb()[-2:] == ["for", "a"] and sketch.form.kind.verbless and not self.exact:
+            return True
+        is_noun = bool(sketch.verb) and all(token in sketch.said for token in sketch.verb)
+        return is_noun and sketch.tokens[0].number and not self.intends
+
+    def _is_about_oneself(self) -> bool:
+        """ "Make me a bruiser" hires none, and "I take cold showers myself" chooses nothing."""
+        sketch = self.sketch
+        becomes = any(self.words[at : at + 2] == ["make", "me"] for at in range(2))
+        if becomes and sketch.form.kind.one_per and not (self.exact or sketch.strong):
+            return True
+        return self.words[0] == "i" and self.words[-1] == "myself" and not (self.intends or sketch.strong)
 
     def _is_cry(self) -> bool:
         """As "Stop it, Ben!" and "Great hit on Felix" are, and in a story "I give up"."""
@@ -162,14 +208,15 @@ class Voice:
         return is_thing and not sketch.words.isdisjoint(("keep", "keeping", "keeps"))
 
     def _only_names(self) -> bool:
-        """As "my friend Ben" does."""
+        """As "my friend Ben" does, whatever is then said of him."""
         verb, words = self.sketch.verb, [word for word in self.words if word not in english.ASIDES]
         is_noun = (
             bool(verb)
             and verb[0].word in words[1:2]
             and words[0] in english.DETERMINERS - {"a", "an", "another"}
         )
-        return is_noun and len(words) == 3 and self.sketch.tokens[-1].key in self.vocabulary.people
+        is_person = len(words) > 2 and english.singular(words[2]) in self.vocabulary.people
+        return is_noun and is_person and (len(words) == 3 or bool(self.sketch.unknown))
 
     def _states(self) -> bool:
         tokens = [token for token in self.sketch.tokens if token.word != "not"]
@@ -198,6 +245,7 @@ class Voice:
             return Mood.TALK
         loose -= set() if form.is_command else english.HELPING | {"with", "for", "this", "on", "to"}
         loose -= english.DETERMINERS if form.prose else set()
+        loose -= english.HELPING | _ROUND_A_TEXT if form.is_dictated else set()
         if sketch.unknown or not {english.singular(word) for word in loose} <= form.small:
             return self._with_long_verb(loose)
         if self.own or self.intends or form.prose or sketch.verb[0].word.endswith("ed"):
@@ -250,7 +298,10 @@ class Voice:
             is_named = token.capital or token.number or token.quoted or token.key in known.exact
             is_verb = token.word in known.verbs and tokens[at - 1].word not in english.DETERMINERS
             is_verb &= not (sketch.form.is_request and marker == "with")
-            if is_named or is_verb or token.word in english.TURNING:
+            # "…talked me into it" makes a subject of what stands before it, and "…that I wanted" does not.
+            is_past = token.word in english.PAST or token.word.endswith("ed")
+            is_past &= tokens[at - 1].word not in english.SUBJECTS | english.DETERMINERS | {"have"}
+            if is_named or is_verb or is_past or token.word in english.TURNING:
                 return False
             if marker in wanted or tokens[at - 1].owner or halves & {at - 1, at + 1}:
                 return False
@@ -293,7 +344,10 @@ class Voice:
         if is_list and not (sketch.verb or self.chooses):
             return Mood.ALONE
         if not self.story:
-            if sketch.verb or self.chooses or (sketch.parts > 1 and (self.bids or "with" in self.words)):
+            # "Kiss Bruno" has a word of the card's name for its verb.
+            has_verb = self.exact and any(each.at == 0 and not each.exact for each in sketch.mentions)
+            is_bidden = self.bids or "with" in self.words or has_verb
+            if sketch.verb or self.chooses or (sketch.parts > 1 and is_bidden):
                 return Mood.ORDER
             return Mood.ALONE if is_choice and self.exact else Mood.IN_COMPANY
         return self._amid_story(is_choice or not any(slot.required for slot in sketch.form.slots))
@@ -311,7 +365,9 @@ class Voice:
         is_terse = is_deed and (words[:-1] == ["i"] or words[1:] == ["it", "is"])
         if self.commands or (self.chooses and is_choice) or is_terse:
             return Mood.ORDER
-        opens = is_deed and sketch.mentions[0].at == 0 and self.before[-1:] in ".!"
+        opens = (
+            is_deed and english.ASIDES.issuperset(words[: sketch.mentions[0].at]) and self.before[-1:] in ".!"
+        )
         if opens and self.by_itself and not words[0].endswith("ing"):
             return Mood.ALONE
         if not (one_part and words[0] in ("i", "we")):
@@ -332,6 +388,10 @@ class Voice:
                 return Mood.TALK
         if sketch.form.tells_how:
             is_named = any(not mention.partly for mention in sketch.mentions)
+            # "…, for impact" and "… to get us across" say that it is a deed, whatever the sentence opens with.
+            is_told = self._states() or "you" in self.words
+            if len(sketch.verb) > 1 and sketch.strong and is_named and self.by_itself and not is_told:
+                return Mood.ORDER if self._is_literal() and not self._names_another() else Mood.PROBABLY
             return Mood.TALK if early or not is_named else self._telling_how()
         if not (sketch.strong and sketch.parts) or any(token.word == "you" for token in unknown):
             return Mood.TALK
@@ -351,24 +411,29 @@ class Voice:
     def _meets_the_scene(self) -> bool:
         """Whether a deed names what the party faces, or says where it goes. "I swim like a brick" does not."""
         mention, *others = self.sketch.mentions
-        verb, *rest = self.words[mention.at : mention.at + 3]
+        verb, *rest = [word for word in self.words[mention.at :] if word != "us"][:3]
         goes = not english.DIRECTIONS.isdisjoint(rest) or (rest[:1] == ["the"] and not verb.endswith("ing"))
         is_here = any(token.key in self.vocabulary.scene for token in self.sketch.unknown)
         return not others and self._is_literal() and (goes or is_here)
 
+    def _names_another(self) -> bool:
+        known, unknown = self.vocabulary, self.sketch.unknown
+        proper = (each.key for each in unknown if each.capital and each.key not in known.scene)
+        return any(each.key in known.exact for each in unknown) or not known.name_words.isdisjoint(proper)
+
     def _telling_how(self) -> Mood:
-        sketch = self.sketch
-        tries = sketch.strong or any(token.word.startswith("try") for token in sketch.verb)
-        known = self.vocabulary
-        proper = (each.key for each in sketch.unknown if each.capital and each.key not in known.scene)
-        named = any(each.key in known.exact for each in sketch.unknown) or not known.name_words.isdisjoint(
-            proper
-        )
+        sketch, named = self.sketch, self._names_another()
+        tries = sketch.strong or any(token.word in ("try", "tries", "trying") for token in sketch.verb)
         is_the_deed = self.by_itself and not named and self._meets_the_scene()
         if not (tries or (sketch.verb and (self.intends or self.commands))):
             # "I sneak across the dunes" has the name of an approach for its verb.
             lead = {*self.words[: sketch.mentions[0].at], *self.lent} - english.ASIDES
-            if lead and lead <= self.vocabulary.writer:
+            is_bidden = (
+                not lead
+                and self.after not in ("!", ",")
+                and not self.words[sketch.mentions[0].at].endswith(("s", "ing"))
+            )
+            if is_bidden or (lead and lead <= self.vocabulary.writer):
                 return Mood.ORDER if is_the_deed else Mood.TALK
             if not (lead & {"i", "we", "us"} and english.LEADS | {"would", "like"} >= lead):
                 return Mood.TALK

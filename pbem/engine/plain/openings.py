@@ -21,7 +21,9 @@ _SMALL = (
     }
 )
 _EVERYONE = ("everyone", "everybody")
-_INTRODUCTION = re.compile(r"^(?:know )?(?:privately |in private )?(?:that (?!was |is )|to )?")
+_INTRODUCTION = re.compile(
+    r"^(?:know )?(?:privately |in private |out of character,? )?(?:that (?!was |is )|to )?"
+)
 INDIRECT = english.NEGATIONS | english.ASKING | {"if", "about", "some", "something", "anything", "whatever"}
 _HOW = {"be", "out", "ooc", "off", "by", "via", "with", "quietly", "nicely", "politely"}
 _OF_ANOTHER = ("as", "without", "just", "he", "she", "him", "her", "his", "hers")

@@ -119,15 +119,7 @@ def keys_of(name: str) -> tuple[str, ...]:
 def phrases_of(text: str, long_names: Mapping[str, Sequence[tuple[str, ...]]]) -> list[Phrase]:
     """`long_names` are those of several words, longest first, under their first word."""
     tokens = list(_with_names(list(_with_amounts(list(_tokens(text)))), long_names))
-    words = [token.word for token in tokens]
-    for at, word in enumerate(words):
-        if word == "might" and _is_hedge(tokens, at):
-            tokens[at].word = "maybe"
-        tokens[at].idiom |= _adds_nothing(tokens, at)
-        for idiom in _IDIOMS.get(word, ()):
-            if tuple(words[at : at + len(idiom)]) == idiom:
-                for token in tokens[at : at + len(idiom)]:
-                    token.idiom = True
+    _mark_idioms(tokens)
     found = [Phrase(".", 0)]
     for at, token in enumerate(tokens):
         last, link = found[-1], _link(tokens, at)
@@ -144,6 +136,23 @@ def phrases_of(text: str, long_names: Mapping[str, Sequence[tuple[str, ...]]]) -
     for phrase in found:
         _mark_approval(phrase.tokens)
     return [phrase for phrase in found if phrase.tokens]
+
+
+def _mark_idioms(tokens: Sequence[Token]) -> None:
+    words = [token.word for token in tokens]
+    for at, word in enumerate(words):
+        if word == "might" and _is_hedge(tokens, at):
+            tokens[at].word = "maybe"
+        tokens[at].idiom |= _adds_nothing(tokens, at)
+        sizes = [len(idiom) for idiom in _IDIOMS.get(word, ()) if tuple(words[at : at + len(idiom)]) == idiom]
+        for token in tokens[at : at + max([*sizes, 3 * _asks_someone(words, at)])]:
+            token.idiom = True
+
+
+def _asks_someone(words: Sequence[str], at: int) -> bool:
+    """In "ask Eve if she will be my friend" the "if" sets no condition."""
+    is_asked = words[at] in ("if", "whether") and list(words[at + 2 : at + 4]) == ["will", "be"]
+    return is_asked and "ask" in words[max(at - 4, 0) : at]
 
 
 def _mark_approval(tokens: Sequence[Token]) -> None:
@@ -238,6 +247,8 @@ def _link(tokens: Sequence[Token], at: int) -> str | None:
     following = tokens[at + 1].word if at + 1 < len(tokens) else ""
     if token.idiom:
         return None
+    if word == "and" and any(each.word == "between" for each in tokens[max(at - 3, 0) : at]):
+        return None
     if word in ("and", "but", "so"):
         return word
     if word in ("then", "plus", "followed") or (
@@ -248,6 +259,8 @@ def _link(tokens: Sequence[Token], at: int) -> str | None:
         return "but"
     if word in english.CONDITIONS and not (word == "else" and tokens[at - 1].word.endswith(_BEFORE_ELSE)):
         return ","
+    if word == "than" and any(each.word == "rather" for each in tokens[max(at - 8, 0) : max(at - 1, 0)]):
+        return "because"
     is_reason = (word == "as" and following in english.SUBJECTS) or (word, following) in _ASIDE_OPENINGS
     return "because" if word in english.REASONS or is_reason else None
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 from pbem.engine import english
 from pbem.engine.fields import Name
 from pbem.engine.plain.clauses import Clause
-from pbem.engine.plain.forms import Vocabulary
+from pbem.engine.plain.forms import Vocabulary, is_strong
 from pbem.engine.plain.matching import LINKS
 from pbem.engine.plain.mood import narrates
 from pbem.engine.plain.phrases import Phrase, Token
@@ -122,6 +122,7 @@ class Remarks:
         if follows and any(_has(words, retraction) for retraction in english.RETRACTIONS):
             return True
         is_bare = all(each.small or each.word in doubts or each.word == "think" for each in phrase.tokens)
+        is_bare &= follows or len(words) < 5
         if doubts and is_bare and (is_near or follows) and words[0] not in english.SUBJECTS - {"i", "we"}:
             return phrase.link != "because" and (follows or doubts != {"no"})
         if words[0] in english.CONDITIONS and not phrase.tokens[0].idiom:
@@ -149,6 +150,8 @@ class Remarks:
         following = next((clause for clause in self.clauses if clause.first > at), None)
         if following and self.story and not following.meaning.referred:
             is_near = self.phrases[following.first].sentence == phrase.sentence
+            # So may "Crack the whip! Might against wits."
+            is_near |= following.first == at + 1 and not following.sketch.verb and len(phrase.tokens) < 6
             if is_near and self._names_missing_part(following, replace(phrase, link=",")):
                 return True
             if following.first == at + 1 and _names_unset_flag(following, phrase):
@@ -157,11 +160,22 @@ class Remarks:
         lasting = (form for form in vocabulary.forms if form.text and form.text.marker == "until")
         if any((word,) in form.verbs for form in lasting for word in phrase.words):
             return any(each.sketch.form.is_command and each.sketch.text for each in self.clauses)
+        if self._has_rival_verb(phrase):
+            return True
         # In "friend Eve and Dev like Ben said" the list goes on.
         first, *rest = phrase.tokens
         goes_on = phrase.link == "and" and any(clause.stop == at for clause in self.clauses)
         is_named = first.key in vocabulary.exact
         return goes_on and is_named and any(each.word in ("like", "as", "for", "to") for each in rest[:1])
+
+    def _has_rival_verb(self, phrase: Phrase) -> bool:
+        """As "… and look round for clues" has, after a deed of another kind."""
+        deeds = [each.sketch.form for each in self.clauses if each.sketch.form.tells_how]
+        rivals = (form for form in self.vocabulary.forms if deeds and form.tells_how and form not in deeds)
+        is_near = phrase.sentence in self.sentences and phrase.link != "because"
+        return is_near and any(
+            phrase.words.issuperset(verb) for form in rivals for verb in form.verbs if is_strong(verb)
+        )
 
     def _adds_to_order(self, at: int) -> bool:
         """Whether it seems to be another order, or more of the one before, in words that could not be read."""
@@ -224,7 +238,10 @@ class Remarks:
                 return True
             index = self.vocabulary.indexes[form, slot.atoms[0]]
             names = {*index.exact, *(() if slot.required or slot.marker == "on" else index.partly)}
-            if is_own and slot.name not in form.kind.any_will_do and not keys.isdisjoint(names):
+            if slot.name in form.kind.any_will_do:
+                # "…, S2 to do the legwork" says who goes, and "…, S2 is busy" who does not.
+                names = set() if phrase.words & english.BEING or phrase.link == "." else names
+            if is_own and not keys.isdisjoint(names):
                 return True
         return is_own and _names_unset_flag(clause, phrase)
 

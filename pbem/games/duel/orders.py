@@ -4,6 +4,7 @@ from typing import Annotated, ClassVar
 
 from pydantic import PlainSerializer, PlainValidator
 
+from pbem.engine import english
 from pbem.engine.fields import Name, Number, Several
 from pbem.engine.orders import Order, Timing, order_from_data
 
@@ -43,8 +44,10 @@ class Tap(DuelOrder):
 
     syntax = ("TAP {men}",)
     examples = ("TAP M1", "TAP M1, M2")
-    verbs = "exhaust, get energy, draw energy, for energy, gets tapped, get tapped"
-    small_words = "energy pay of untapped remaining last mana cover cost"
+    verbs = (
+        "exhaust, get energy, draw energy, for energy, energy out of, energy from, gets tapped, get tapped"
+    )
+    small_words = "energy pay of untapped remaining last mana cover cost squeeze bank"
     goes_first = True
     men: Annotated[tuple[str, ...], Several(Name("Man"), shown="men")]
 
@@ -69,9 +72,9 @@ class Cast(DuelOrder):
     verbs = (
         "play, use, throw, pay for, counter, hit, fire, answer, respond, recast, echo, equip, attach, arm, give, "
         "put on, drop, unleash, sling, zap, blast, cancel, stop, negate, steal, win back, get back, take back, "
-        "finish off, lure, aim, strap, slap, lay, activate"
+        "finish off, lure, aim, strap, slap, lay, activate, whisper, crack, serve, blow, spend energy on"
     )
-    small_words = "spell card step split deck spellbook energy hand copy number"
+    small_words = "spell card step split deck spellbook energy hand copy number aimed"
     synonyms: ClassVar = {"FROM BIN": "bin, discard pile, graveyard, echo, recast", "USING": "tap, tapping"}
     verbless = True
     card: Annotated[str, Name("card")]
@@ -92,9 +95,10 @@ class Summon(DuelOrder):
     examples = ("SUMMON Coquette", "SUMMON Lady's Maid ON V1", "SUMMON Phoenix Dancer FROM BIN")
     verbs = (
         "play, bring, call, pay for, put in game, deploy, put down, put out, put into play, cast, attach, "
-        "equip, drop, get out, on table, lay, field, come in, come out, enter, recruit, hire, strap, introduce"
+        "equip, drop, get out, on table, lay, field, come in, come out, enter, recruit, hire, strap, "
+        "introduce, spend energy on"
     )
-    small_words = "card hand copy board table field servant"
+    small_words = "card hand copy board table field servant energy"
     verbless = True
     synonyms: ClassVar = {"FROM BIN": "bin, discard pile, graveyard", "USING": "tap, tapping"}
     card: Annotated[str, Name("card")]
@@ -111,7 +115,7 @@ class Attack(DuelOrder):
     verbs = (
         "hit, strike, go after, go for, send at, send after, send against, swing, go at, charge, smack, set"
         " on, target, go get, steal, win, take back, get back, finish off, seduce, lure, poach, "
-        "whack, bash, assault, sic, unleash, work on, pounce"
+        "whack, bash, assault, sic, unleash, work on, pounce, loose on, at, on"
     )
     servant: Annotated[str, Name("Servant")]
     man: Annotated[str, Name("Man")]
@@ -124,9 +128,9 @@ class Tend(DuelOrder):
     examples = ("TEND V2 M1",)
     verbs = (
         "heal, look after, comfort, nurse, care for, take care, soothe, pamper, reassure, restore, top up, patch "
-        "up, shore up, boost, console"
+        "up, shore up, boost, console, fuss over, cheer up"
     )
-    small_words = "loyalty"
+    small_words = "loyalty health"
     servant: Annotated[str, Name("Servant")]
     man: Annotated[str, Name("Man")]
 
@@ -147,10 +151,10 @@ class Block(DuelOrder):
     syntax = ("BLOCK {servant} {step}",)
     examples = ("BLOCK V3 2",)
     verbs = (
-        "intercept, defend, stop, protect, in way, in front, guard, parry, fend off, hold off, take on, save, "
-        "fight"
+        "intercept, defend, stop, protect, in way, in front, between, guard, parry, fend off, hold off, "
+        "take on, save, fight"
     )
-    small_words = "attack step number throw stand jump blocker attacker incoming"
+    small_words = "attack step number throw stand jump blocker attacker incoming of"
     servant: Annotated[str, Name("Servant")]
     step: Annotated[int, Number(1, 999)]
 
@@ -162,12 +166,15 @@ class Pass(DuelOrder):
     examples = ("PASS",)
     verbs = (
         "skip, sit out, end turn, do nothing, nothing, let through, let resolve, let happen, no block, no "
-        "answer, no response, no counter, not block, not counter, not answer, not respond, nothing i can do, let go "
-        "ahead, go ahead, hold off, take hit, take hits, take damage, allow it, let slide, let stand, "
-        "stand pat, no move, no action, no play, not do anything, will save energy"
+        "answer, no response, no counter, not block, not counter, not answer, not respond, nothing i can "
+        "do, let go ahead, go ahead, hold off, take hit, take hits, take damage, allow it, let slide, let "
+        "stand, stand pat, no move, no action, no play, not do anything, will save energy, finish turn, "
+        "wait this out, wait it out, hang on to energy, saving energy, dice pick, dice choose, dice decide, "
+        "at random, any deck"
     )
     small_words = (
-        "it here from play add turn plan his her all about that them him go round attack one save energy"
+        "it here from play add turn plan his her all about that them him go round attack one save "
+        "energy deck pick"
     )
     everyday = True
 
@@ -188,8 +195,9 @@ class More(DuelOrder):
 
     syntax = ("MORE",)
     examples = ("MORE",)
-    verbs = "second plan, another plan, plan again, one more plan, do more, play more, another go, let me go again"
-    small_words = "ask after card draw see it that"
+    verbs = "second plan, another plan, plan again, one more plan, do more, play more, another go, let me go again, "
+    verbs += english.each("plan, go again, another go", "once, when")
+    small_words = "ask after card draw drawn see seen it that"
     everyday = True
 
 
@@ -216,11 +224,15 @@ class AutoPass(Auto):
     syntax = ("AUTO PASS [ALWAYS]", "PASS WHEN I CAN DO NOTHING")
     examples = ("AUTO PASS", "AUTO PASS ALWAYS")
     verbs = (
-        "autopass, auto-pass, auto pass on, pass automatically, automatically pass, automatic pass, standing pass, "
-        "always pass, pass from now on, turn on auto pass, switch on auto pass, keep passing, "
-        "pass whenever i can do nothing, pass whenever i can not do anything"
+        "autopass, auto-pass, auto pass on, pass automatically, automatically pass, automatic pass, "
+        "standing pass, always pass, pass from now on, turn on auto pass, switch on auto pass, keep "
+        "passing, pass whenever i can do nothing, pass whenever i can not do anything, pass automatically "
+        "when, pass automatically whenever, only ask when, only bother when, only wake when, only mail when"
     )
-    small_words = "from enable switch turn add activate"
+    small_words = (
+        "from enable switch turn add activate thing can something no answer got automatically respond there "
+        "is nothing"
+    )
     synonyms: ClassVar = {"ALWAYS": "everything, regardless"}
     always: bool = False
 
@@ -276,7 +288,7 @@ class AutoOff(Auto):
         "no auto, turn off auto, turn auto off, switch off auto, end auto, end standing answers, remove "
         "standing answers, drop standing answers, no standing answers, standing answers off, off standing "
         "answers, stop auto, disable auto, cancel auto, stop answering automatically, "
-        "stop passing automatically"
+        "stop passing automatically, no more auto, no more standing answers, auto pass off, stop passing"
     )
     small_words = "turn answer passing thing setting"
     which: Annotated[str | None, Name("standing answer")] = None

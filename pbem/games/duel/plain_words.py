@@ -13,11 +13,16 @@ from pbem.games.duel.review import review_orders
 from pbem.games.duel.settings import DuelSettings
 from pbem.games.duel.view import View, foreseen, pictured
 
-_COUNTER = ["counter", "counterspell", "cancel", "stop", "negate"]
+_FEATS = {
+    "counter": ["counter", "counterspell", "cancel", "stop", "negate"],
+    "erase": ["erase", "banish"],
+    "mesmerize": ["mesmerize", "mesmerise"],
+    "shield": ["shield", "protect", "safe"],
+}
 
 
 def descriptions(settings: DuelSettings, view: View) -> dict[str, list[str]]:
-    found = {OTHER: [view.rival.name]}
+    found = {OTHER: [view.rival.name], "AUTO": ["standing", "answer", "automatic"]}
     if view.stage == "decks":
         found |= {name: [deck.about, deck.about.partition(".")[0]] for name, deck in settings.decks.items()}
     for side in (view.you, view.rival):
@@ -25,7 +30,10 @@ def descriptions(settings: DuelSettings, view: View) -> dict[str, list[str]]:
         found |= {
             servant.id: ["servant", "girl", "lady", servant.card, side.name] for servant in side.servants
         }
-    found |= {name: _COUNTER for name in view.hand if "counter" in settings.cards[name].abilities}
+    for name in view.hand:
+        card = settings.cards[name]
+        feats = [*card.abilities, *(["shield"] if card.does.shield else [])]
+        found[name] = [word for feat in feats for word in _FEATS.get(feat, ())]
     for step in view.plan:
         place = [each.verb for each in view.plan[: step.number]].count(step.verb)
         ordinals = [word for word, number in ORDINALS.items() if number == place]

@@ -56,7 +56,7 @@ class Benefit(Order):
     syntax = ("BENEFIT {name}",)
     examples = ("BENEFIT Silver Tongue",)
     verbs = "perk, add, fancy, give her, give him, grab"
-    small_words = "she he has character"
+    small_words = "she he has character of"
     verbless = True
     one_per = ("name",)
     name: Annotated[str, Name("Benefit")]
@@ -103,7 +103,7 @@ class Roll(Order):
     verbs = "check, test, pit, attack, use, try, no skill, without skill"
     small_words = (
         "skill stat add adding plus spend scene help helping helped throw throwing bring bringing reciting "
-        "wielding brandishing backed boosted aided bonus die dice"
+        "wielding brandishing backed boosted aided bonus die dice hand"
     )
     synonyms: ClassVar = {
         "THREATEN": "threat, threatening, threateningly, intimidate, menace",
@@ -158,9 +158,10 @@ class Approve(Order):
     syntax = ("APPROVE",)
     examples = ("APPROVE",)
     verbs = (
-        "approved, accept, accepted, looks good, looks great, looks fine, is fine, is ok, happy with, sheet"
-        " fine, sheet good, ok sheet, ok character, thumbs up, yes to, is approved, is accepted, "
-        "green light, good to go, character fine, character good, okay sheet, pass sheet"
+        "approved, accept, accepted, looks good, looks great, looks fine, is fine, is ok, happy with, sheet "
+        "fine, sheet good, ok sheet, ok character, thumbs up, yes to, is approved, is accepted, green "
+        "light, wave through, sign off on, she is in, he is in, ok her, ok him, good to go, character fine, "
+        "character good, okay sheet, pass sheet"
     )
     small_words = "sheet character your it him her is she he that this as {character}"
     shared_key = "verdict"
@@ -184,7 +185,8 @@ class Setting(Order):
     syntax = ("SETTING {name}",)
     examples = ("SETTING Masked Ball",)
     verbs = (
-        "set, location, move to, take place, start in, start at, start on, begin, open in, open at, open on"
+        "set, location, change location, move to, take place, start in, start at, start on, begin, open in, "
+        "open at, open on"
     )
     goes_first = True
     small_words = "story scene stage place"
@@ -199,8 +201,9 @@ class Scene(Order):
     syntax = ("SCENE {name} [DANGER {danger}]",)
     examples = ("SCENE Crack a Safe",)
     verbs = (
-        "open, start, begin, run, bring, meet, face, encounter, throw, kick off, put against, pit "
-        "against, send in, launch, use, go with, pick, choose, play, lead with, unleash, introduce"
+        "open, start, begin, run, bring, meet, face, encounter, throw, kick off, put against, pit against, "
+        "send in, launch, use, go with, pick, choose, play, lead with, unleash, introduce, is up first, is "
+        "up next, comes next, have turn up, have show up, scene is, next up, time for"
     )
     small_words = "off opening"
     verbless = True
@@ -238,7 +241,7 @@ class Move(Order):
     syntax = ("MOVE {stat} AGAINST {against} [USING {feature}] [THEN {then}]",)
     examples = ("MOVE charm AGAINST control THEN WEAR", "MOVE wits AGAINST charm THEN LUST")
     verbs = "roll, attack, hit, strike, pit, use"
-    small_words = "scene stat feature down cause force raise increase bump push stir roll"
+    small_words = "he she scene stat feature down cause force raise increase bump push stir roll"
     synonyms: ClassVar = {"WEAR": "wears, wearing"}
     verbless = True
     stat: Annotated[str, StatName()]
@@ -265,7 +268,7 @@ class Epilogue(Order):
     syntax = ("EPILOGUE", "EPILOGUE {text}")
     examples = ("EPILOGUE",)
     verbs = "end story, finish story, wrap up story"
-    small_words = "here"
+    small_words = "here roll"
     shared_key = "next"
     text: Annotated[str, Prose()] = ""
 
@@ -276,7 +279,7 @@ class Fade(Order):
 
     syntax = ("FADE", "FADE TO BLACK", "FADE {text}")
     examples = ("FADE",)
-    verbs = "fade out, end scene, stop scene, skip scene, cut scene, not comfortable with scene"
+    verbs = "fade out, end scene, stop scene, skip scene, cut scene, draw curtain, not comfortable with scene"
     small_words = "here this scene"
     timing = Timing.AT_ONCE
     any_key = True
@@ -331,9 +334,10 @@ class Onward(Order):
     syntax = ("ONWARD",)
     examples = ("ONWARD",)
     verbs = (
-        "onwards, carry on, skip description, move on, please continue, continue please, move along, no "
-        "description, without description, without describing, without me describing, "
-        "nothing to add, nothing to describe, let scene move, skip ahead"
+        "onwards, carry on, skip description, skip narration, move on, please continue, continue please, "
+        "move along, no description, without description, without describing, without me describing, move "
+        "things along, without narrating, nothing to add, nothing to describe, no story from me, let scene "
+        "move, skip ahead"
     )
     small_words = "story scene it"
     shared_key = "action"
@@ -388,6 +392,7 @@ class Describe(Order):
     syntax = ("DESCRIBE {what}: {text}",)
     examples = ("DESCRIBE SCENE: It fills the corridor, and it is humming.",)
     verbs = "description"
+    small_words = "like this"
     one_per = ("what",)
     what: Annotated[str, Choice("SCENE", "SETTING", sort="thing to describe")]
     text: Annotated[str, Prose()]
@@ -480,7 +485,7 @@ class Declare(Ruling):
     syntax = ("DECLARE {result}", "DECLARE {result} {reason}")
     examples = ("DECLARE WON",)
     small_words = "scene this"
-    synonyms: ClassVar = {"WON": "victory", "LOST": "defeat"}
+    synonyms: ClassVar = {"WON": "victory, winner, wins, victor", "LOST": "defeat, loser, loses"}
     result: Annotated[str, Choice("WON", "LOST", sort="result")]
 
 
@@ -503,7 +508,7 @@ class Disallow(Ruling):
 
     syntax = ("DISALLOW [{skill}]", "DISALLOW [{skill}] {reason}")
     examples = ("DISALLOW",)
-    verbs = "overrule, rule out, not allow, not allowing, not accept, not accepting"
+    verbs = "overrule, rule out, take roll back, take back roll, not allow, not allowing, not accept, not accepting"
     small_words = "skill roll last"
     skill: Annotated[str | None, Name("Skill")] = None
 
@@ -538,7 +543,7 @@ class Genre(Order):
     examples = ("GENRE: science fiction, more comedy than horror",)
     before_prose = (
         "make genre, genre should be, genre will be, genre to be, set genre to, set genre as, change genre to, "
-        "record genre as, our genre is, let genre be"
+        "record genre as, our genre is, let genre be, put genre as, record the genre is"
     )
     timing = Timing.AT_ONCE
     one_line = True
@@ -552,7 +557,7 @@ class Limits(Order):
     syntax = ("LIMITS {text}",)
     examples = ("LIMITS: no undead, and no mind control",)
     verbs = "limit, off limits, hard limits, hard limit"
-    before_prose = "my limits are, my limit is, our limits are, set limits to, record limits as"
+    before_prose = "my limits are, my limit is, our limits are, set limits to, record limits as, a limit of"
     small_words = "add record note main"
     timing = Timing.AT_ONCE
     any_key = True

@@ -167,7 +167,9 @@ class LostWorlds(Game[LostWorldsSettings, Campaign, View]):
 
     def descriptions(self, view: View) -> Mapping[str, Sequence[str]]:
         found = {name: sorted(inflected(name)) for name in self.settings.approaches}
-        found |= {place.name: [place.world, place.text] for place in view.atlas}
+        found |= {
+            place.name: [place.world, place.world.removeprefix("the "), place.text] for place in view.atlas
+        }
         scene = view.party.scene if view.party else None
         found[HERE] = [scene.title, scene.text] if scene else []
         for name in view.hero.talents if view.hero else ():

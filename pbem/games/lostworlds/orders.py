@@ -22,7 +22,8 @@ class NameHero(Order):
 
     syntax = ("HERO {name}",)
     examples = ("HERO Maren Ashgrove",)
-    verbs = "name, rename, call, called, named, be, should be, go by"
+    verbs = "name, call, called, named, be, should be, go by, known as"
+    unprompted = "rename, change name to, change hero name to"
     small_words = "character"
     name: Annotated[str, OwnName(40)]
 
@@ -32,7 +33,7 @@ class ChooseCalling(Order):
 
     syntax = ("CALLING {calling}",)
     examples = ("CALLING Wayfinder",)
-    verbs = "class, become"
+    verbs = "class, become, rather be"
     small_words = "hero character play change switch swap replace stay role job"
     verbless = True
     calling: Annotated[str, Name("calling")]
@@ -44,7 +45,7 @@ class ChooseTalents(Order):
     syntax = ("TALENT {talents}",)
     examples = ("TALENT Duellist, Silver Tongue",)
     verbs = "learn"
-    small_words = "hero change switch swap replace"
+    small_words = "hero change switch swap replace trade"
     verbless = True
     whole_list = "talents"
     talents: Annotated[tuple[str, ...], Several(Name("talent"), shown="talent, …")]
@@ -66,7 +67,7 @@ class Signup(MusterOrder):
         "join, volunteer, enlist, count me in, put me down, i am in, vote, come along, take part, "
         "participate, have place, go on quest, go to, head to, travel to, put name down, save place, save spot, "
         "add me, include me, up for quest, want in, enrol, enroll, sign on, tag along, "
-        "would like place, want place, would like spot, want spot, take a place"
+        "go see, visit, save seat, put me on, would like place, want place, would like spot, want spot, take a place"
     )
     small_words = "quest trove place spot party expedition head trip journey"
     verbless = True
@@ -88,7 +89,10 @@ class Rest(MusterOrder):
 
     syntax = ("REST",)
     examples = ("REST",)
-    verbs = "take break, need break, sit out, stop mail, pause mail, stop mailing, stop email, pause email"
+    verbs = (
+        "take break, need break, need break from mail, need break from email, sit out, stop mail, pause "
+        "mail, stop mailing, stop email, pause email"
+    )
     small_words = "at keep while for"
 
 
@@ -117,14 +121,14 @@ class Deed(Order):
     shared_key = "deed"
     goes_first = True
     synonyms: ClassVar = {
-        "sneak": "stealth, stealthily, creep, creeping, tiptoe, slink, skulk, slip past",
+        "sneak": "stealth, stealthily, creep, creeping, tiptoe, slink, skulk, crawl, slip past",
         "parley": "talk, negotiate, persuade, diplomacy, sweet talk, bargain, convince, haggle, parlay",
-        "fight": "attack, combat, battle, smash, shoot, stab, strike",
+        "fight": "attack, combat, battle, smash, shoot, stab, strike, hack, slash",
         "trick": "bluff, trickery, outwit, deceive, con, fool",
         "lore": "knowledge, decipher, translate",
         "endure": "endurance, tough it out, push through, power through, soldier on, plod, trudge",
         "climb": "scale, clamber, scramble, shin",
-        "track": "trail, tracks, footprints, spoor",
+        "track": "trail, tracks, footprints, spoor, follow the tracks, follow the trail",
         "swim": "wade, paddle, dive",
         "craft": "dismantle, repair, rig, build, jury rig",
         "tame": "calm, soothe",
@@ -138,7 +142,11 @@ class Venture(Deed):
 
     syntax = ("VENTURE {approach}: {how}",)
     examples = ("VENTURE climb: I go up the chain, hand over hand.",)
-    verbs = "attempt, try, use, press on, make headway"
+    verbs = (
+        "attempt, try, use, press on, push on, push ahead, make headway, make progress, headway by, for "
+        "impact, for progress, my deed, "
+    )
+    verbs += english.each("get, get us, lead us", "across, over, past, through")
     small_words = "approach skill roll dice die forth ahead forward impact deed option"
     verbless = True
     how: How = ""
@@ -149,7 +157,8 @@ class Explore(Deed):
 
     syntax = ("EXPLORE {approach} [{cost}]: {how}",)
     examples = ("EXPLORE lore TROUBLE: I read the warning aloud.",)
-    verbs = "search, investigate, scout, look around, look for, examine, study, find out, for information, for clue"
+    verbs = "search, investigate, scout, look around, look for, examine, study, find out, for information, for clue, "
+    verbs += "for secret, for hidden fact, look round, snoop around, dig up, uncover"
     small_words = "approach skill roll dice hidden fact clue pay invite risk area deed information"
     cost: Cost = "PRICE"
     how: Annotated[str, Narration(after="approach", options=("price", "trouble"))] = ""
@@ -220,7 +229,7 @@ class Retreat(Order):
 
     syntax = ("RETREAT",)
     examples = ("RETREAT",)
-    verbs = "go home, head home, turn back, fall back"
+    verbs = "go home, head home, turn back, fall back, vote to leave"
     small_words = "vote"
     timing = Timing.BOTH
 
@@ -248,8 +257,9 @@ class Records(Order):
 
     syntax = ("RECORDS",)
     examples = ("RECORDS",)
-    verbs = english.each(english.SEND, "map, records, vault, chronicle")
+    verbs = english.each(english.SEND, "map, records, vault, chronicle, latest reports")
     small_words = "show see report latest"
+    only_asks = True
     timing = Timing.AT_ONCE
     any_key = True
 

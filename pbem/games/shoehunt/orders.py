@@ -23,7 +23,7 @@ class Stats(Order):
     syntax = ("STATS {split}",)
     examples = ("STATS PHY 7 INT 5 CHR 6 PER 6 DEX 6",)
     verbs = "split, spread"
-    small_words = "stat point characteristic board else max leave"
+    small_words = "stat point characteristic board else leave"
     verbless = True
     split: Annotated[tuple[tuple[str, int], ...], _SPLIT]
 
@@ -56,7 +56,8 @@ class Friend(Relation):
     verbs = (
         "befriend, friendship, ally, alliance, renew, make peace, make up with, friendly, team up, buddy "
         "up, pal, reach out, buddy, buddies, allies, mates, keep sweet, make nice, get along, olive branch, "
-        "cosy up, cozy up, partner up, chum, chums, pair up, join forces, side with, good terms, get on side"
+        "cosy up, cozy up, partner up, chum, chums, pair up, join forces, side with, good terms, get on side, "
+        "offer hand, extend hand, chummy, pally, pal up"
     )
     small_words = (
         "with to offer offering stay staying remain become extend request accept return continue carry "
@@ -83,7 +84,9 @@ class Hire(Order):
         "employ, recruit, take on, engage, get, add, need, want, would like, bring in, bring on, sign up, "
         "spend, take, find, appoint, enlist, have, would love, fill, pay for"
     )
-    small_words = "second third additional place slot payroll member household house team pair hired fresh"
+    small_words = (
+        "second third additional place slot payroll member household house team pair hired fresh full"
+    )
     goes_first = True
     verbless = True
     one_per = ("place",)
@@ -139,7 +142,7 @@ class Buy(Errand):
     )
     small_words = (
         "pair shoe shop store price shopping off run errand list pop nip visit trot hurry dash round job task "
-        "stock home model full"
+        "stock home model full left carry"
     )
     verbless = True
     pairs: Annotated[tuple[str, ...], Several(Name("pair"), shown="pair")]
@@ -173,7 +176,7 @@ class Spy(Errand):
     )
     small_words = (
         "house home place shoe around round what has got owns is collection wardrobe closet errand job duty "
-        "mission she he which pair holding hiding bought {pair}"
+        "mission she he which pair holding hiding bought been buying {pair}"
     )
     player: _Player
 
@@ -199,7 +202,7 @@ class Sell(Order):
     verbs = (
         "offer, flog, pitch, ask, charge, let have, give, trade, try on, quote, price, drop price, lower "
         "price, raise price, try with, try at, put up for, hawk, peddle, offload, unload, shift, can have, "
-        "resell"
+        "resell, knock down, mark down, bring down, try for, to visitor, cut price, let go for"
     )
     small_words = "pair shoe price sale off visitor guest caller customer asking"
     pair: _Pair

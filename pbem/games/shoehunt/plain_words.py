@@ -14,7 +14,7 @@ from pbem.games.shoehunt.view import View
 
 _STATS = {
     "PHY": ["physique", "physical", "strength"],
-    "INT": ["intelligence", "intellect"],
+    "INT": ["intelligence", "intellect", "brains", "smarts", "wits"],
     "CHR": ["charisma", "charm", "cha"],
     "PER": ["perception"],
     "DEX": ["dexterity", "agility"],
@@ -35,6 +35,7 @@ _ORDINALS = ("first", "second", "third", "fourth")
 
 def descriptions(settings: HuntSettings, view: View) -> dict[str, list[str]]:
     found = {**_STATS, **_SKILLS, SELF: ["defense", "self defense"], OTHER: ["Sofia"]}
+    found |= {"0": ["present", "gift", "free"], str(settings.character.highest): ["max", "maximum", "maxed"]}
     for post, fee, nouns, skill in (
         (SERVANT, settings.servants.hire, _SERVANTS, "discretion"),
         (HENCHMAN, settings.henchmen.hire, _HENCHMEN, "attack"),
@@ -55,6 +56,7 @@ def descriptions(settings: HuntSettings, view: View) -> dict[str, list[str]]:
             found[place] = [
                 *nouns,
                 skill,
+                *_SKILLS.get(skill, ()),
                 *numbered,
                 *_ORDINALS[at : at + 1],
                 str(fee),

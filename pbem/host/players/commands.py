@@ -81,9 +81,10 @@ class Status(Question):
     examples = ("STATUS",)
     verbs = "status please, " + english.each(english.SEND, "status, orders on file, current orders")
     verbs += ", what is my status, what orders do i have on file, "
-    verbs += english.each("show, remind, tell", "what orders, my orders")
+    verbs += english.each("show, remind, tell, see, list", "what orders, my orders")
+    verbs += ", what orders on file, what orders down for me, what on file"
     only_asks = True
-    small_words = "what have of file"
+    small_words = "what have of file you got"
 
 
 class Resend(Question):
@@ -114,8 +115,11 @@ class Help(Question):
         + english.each("what orders can i, what commands can i", "give, send, use")
         + ", "
         + english.each(english.SEND, "commands, list of orders, list of commands")
+        + ", "
+        + english.each("send, show, mail, email", "the help")
     )
-    small_words = "send of can list order command"
+    small_words = "send of can list order command how work thing"
+    only_asks = True
     order: Annotated[str | None, VERB] = None
 
 
@@ -135,7 +139,7 @@ class Shops(Question):
     syntax = ("SHOPS", "CATALOGUE")
     examples = ("SHOPS",)
     verbs = "shop list, shops list, stock list, price list, catalogue, catalog, shops please, "
-    verbs += english.each("what is", "in stock, for sale, on sale, in the shops") + ", "
+    verbs += english.each("what is", "in stock, for sale, on sale, in shops") + ", "
     verbs += english.each(english.SEND, "shops, shop list, stock, catalogue, catalog")
     small_words = "send show see have get list full what is left available currently"
     only_asks = True
@@ -217,7 +221,8 @@ class Rumour(HostCommand):
     examples = ("RUMOUR Somebody is not as poor as they look.",)
     verbs = (
         "rumour, gossip, for gazette, in gazette, to gazette, for paper, put it about, spread word, spread "
-        "it about"
+        "it about, put about rumour, gazette item, gazette line, gazette entry, "
+        "be rumoured, via gazette, spread it, in paper, let gazette know"
     )
     before_prose = "tell gazette, tell paper"
     small_words = (
@@ -236,9 +241,9 @@ class Unsay(HostCommand):
     examples = ("UNSAY", "UNSAY Good luck")
     needs = Proof.ANY_KEY
     verbs = "unsay, unsend, " + english.each(
-        "unsay, take back, retract, delete", "story, post, message, rumour"
+        "unsay, take back, retract, delete", "story, post, message, rumour, what i said, what i wrote, line"
     )
-    small_words = "last latest bit sent wrote said what earlier party that"
+    small_words = "last latest bit sent wrote said what earlier party that mail story post time"
     is_final = any_key = True
     everyday = False
     first_words: Annotated[str, Text(2000)] = ""
@@ -413,7 +418,7 @@ class Resign(NeedsConfirming):
     examples = ("RESIGN",)
     verbs = (
         "resign, quit, quitting, resigning, concede, forfeit, i give up, i surrender, give up game, leave "
-        "game, out of game"
+        "game, out of game, drop out of game, pull out of game, withdraw from game, bow out"
     )
     small_words = "game duel match from"
 

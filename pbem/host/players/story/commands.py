@@ -40,8 +40,9 @@ class StorySoFar(Question):
 
     syntax = ("STORY", "STORY SO FAR")
     examples = ("STORY",)
-    verbs = english.each(english.SEND, "story so far, whole story, whole tale, recap")
+    verbs = english.each(english.SEND, "story so far, whole story, whole tale, recap, story up to now")
     small_words = "read"
+    only_asks = True
 
 
 class OutOfCharacter(Press):

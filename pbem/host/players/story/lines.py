@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from pbem.engine.english import NUMBERS
 from pbem.engine.fields import Line
 from pbem.engine.grammar import Grammar, Match, Mistake
 from pbem.engine.letters import breaks_off
@@ -18,22 +19,36 @@ from pbem.markers import PICTURE_NAME
 _MOST_IN_A_LINE, _LONGEST_JOINED = 10, 2000
 _WHOLE_LINES = {"notes": Notes, "cast": Cast, "story": StorySoFar, "story so far": StorySoFar}
 _WHOLE = re.compile(r"[*_]*(notes|cast|story(?: so far)?)[*_]*(?:,? (please))?([.!]?)", re.IGNORECASE)
+_PRIVATELY = "private|privately|secret|secretly|hidden|myself|self|eyes|gm|gm['’]s"
+_ROUND_A_NOTE = (
+    f"(?:{_PRIVATELY}|notes?|jot|please|just|a|my|this|it|quick|make|keep|take|add|save|write|"
+    "down|to|for|me|only)"
+)
+_NOTE_HEADING = rf"(?!take note)(?=(?:\S{{1,12}} ){{0,5}}(?:notes?|jot)\b)(?:{_ROUND_A_NOTE},? ){{1,9}}"
 _FOR_ONESELF = (
-    r"(?i:notes? (?:to|for) (?:myself|self|me)|(?:reminder|memo)s? (?:to|for) (?:my)?self|"
-    r"(?:private|secret|gm|gm['’]s|my) notes?(?= ?[:：])"
-    r"|(?:please )?(?:make|keep|take|add) a (?:(?:private|secret) note(?: that)?|note(?= ?[:：])))"
+    rf"(?i:{_NOTE_HEADING}{_ROUND_A_NOTE}(?= ?[:：])|(?=(?:\S{{1,12}} ){{0,6}}(?:{_PRIVATELY})\b){_NOTE_HEADING}that"
+    r"|notes? (?:to|for) (?:myself|self|me)|(?:reminder|memo)s? (?:to|for) (?:my)?self"
+    r"|(?:please )?(?:make|keep|take|add) a (?:private|secret) note)"
 )
 _NOTE = rf"(?:{_FOR_ONESELF}|(?:PRIVATE |SECRET |GM )?NOTES?|NTOE|NOET|(?i:notes?)(?=[*_ ]{{0,5}}(?:[:：–—]|- )))\b"
 _AFTER = r"[*_)\]]*[ ,:：.–—-]*(?:[*_]+ )?"
 _OPENS_NOTE = re.compile(rf"([(\[]*)[*_]*(?:{_NOTE}|note(?= (?!to [^:：]{{1,40}}[:：])))(?!['’]){_AFTER}")
-_OPENS_TALK = re.compile(rf"([(\[]*)[*_]*(?i:ooc\b|out of character(?= ?[:：,])){_AFTER}")
+_TO_ALL = "(?:the others|the rest|the table|the party|everyone|everybody)"
+_TELL_ALL = f"(?:tell {_TO_ALL}|let {_TO_ALL} know)"
+_OPENS_TALK = re.compile(
+    rf"([(\[]*)[*_]*(?i:ooc\b|table talk(?= ?[:：])|{_TELL_ALL},? (?:out of character|ooc)(?:,? that\b|(?= ?[:：]))"
+    rf"|out of character(?: (?:to|for) {_TO_ALL})?(?= ?[:：,])"
+    rf"(?:, {_TELL_ALL}(?: that\b)?|, (?:folks|all|everyone)\b(?= ?[:：,]))?){_AFTER}"
+)
 _OPENS_REWRITE = re.compile(
     r"REWRITE\b|(?i:rewrite(?: by [^:：.,]{1,60}?)?(?: [\"“][^\"”]{1,200}[\"”])? ?[:：])"
 )
 _OPENS_DICE = re.compile(r"(?:SECRET )?DICE\b(?! [A-Z]{2})|(?i:(?:secret )?dice:? +\d{0,9}d[\d%f])")
 _ASKS_FOR_DICE = re.compile(
     r"(?:please,? )?(?P<start>(?:can|could|would) you (?:please )?|(?P<own>i(?: will|['’]?ll) |let me ))?"
-    r"(?:roll|throw) (?:me )?(?:an? )?(?P<dice>\d{0,3}d\d{1,4}(?:[-+]\d{1,3})?)(?: for me| for luck)?"
+    r"(?:just )?(?:roll|throw|toss) (?:me )?(?:an? )?"
+    r"(?:(?P<dice>\d{0,3}d\d{1,4}(?:[-+]\d{1,3})?)|(?:(?P<count>\w+) )?(?P<sides>\w+)[- ]sided dic?e)(?: for me)?"
+    r"(?P<purpose>,? (?:just )?(?:for|to(?= see| decide| settle| find| pick| test| check)) (?:\w+[ '’]?){1,10}+)?"
     r"(?:,? (?:please|pls))?[.!]?(?(start)\??)",
     re.IGNORECASE,
 )
@@ -99,7 +114,9 @@ class _StoryLines:
         if asked := _ASKS_FOR_DICE.fullmatch(text):
             # Unless the GM says who rolls, it may be said to the players.
             is_meant = not self.is_gm or asked["own"]
-            return self._read(ThrowDice, f"DICE {asked['dice']}") if is_meant else None
+            count, sides = (NUMBERS.get(word, word) for word in (asked["count"] or "", asked["sides"]))
+            dice = f"DICE {asked['dice'] or f'{count}d{sides}'}{asked['purpose'] or ''}"
+            return self._read(ThrowDice, dice) if is_meant else None
         if not first or opens_with_quotation(text) or self.grammar.is_verb(first[0]):
             return None
         if whole := _WHOLE.fullmatch(text):
@@ -109,6 +126,13 @@ class _StoryLines:
             if found := opening.match(text):
                 closed = bool(found[1]) and _end_of_brackets(text) == len(text)
                 words = text[found.end() : len(text) - closed * len(found[1])].strip()
+                # "Out of character, tell Gina…" is for her alone.
+                if (
+                    kind is OutOfCharacter
+                    and found[0].rstrip().endswith("r,")
+                    and self.grammar.letter_in(words)
+                ):
+                    return self.grammar.classify(words)
                 return replace(_match(kind, text=words), closed=closed)
         if _OPENS_REWRITE.match(text):
             return _match(Rewrite, text=text[len("rewrite") :].lstrip(":： "))
