@@ -77,7 +77,8 @@ def told_from_data(folder: str, data: Mapping[str, Any]) -> Told:
 
 
 def told_to(seat: str, news: Iterable[Told]) -> list[Notice]:
-    return [told.notice for told in news if told.reaches(seat)]
+    # Not with `reaches`: every seat goes through the news of all.
+    return [told.notice for told in news if told.audience is None or seat in told.audience]
 
 
 class News(list[Told]):

@@ -88,7 +88,8 @@ def take_in(host: Host, incoming_id: int, deaths: int, runs_turns: bool = True) 
         if deaths >= most_deaths:
             continue
         try:
-            with transaction(host) as tx:
+            # The message is on the disk, and would be read again. No mail leaves before a commit that is synced.
+            with transaction(host, synced=False) as tx:
                 row = inbox.locked(tx.session, incoming_id)
                 if row.fate == Fate.PENDING:
                     run_steps(IncomingMail(tx, row, may_resolve and runs_turns))

@@ -34,7 +34,8 @@ from pbem.store.tries import Work
 SLICE = 0.5
 """Seconds given to each kind of work in turn, so that no receipt waits behind a burst of reports."""
 BURST = 20
-"""With this many messages unread or games due, mail is sent meanwhile."""
+"""With about this many mails to be written, mail is sent meanwhile."""
+_MAILS_OF_A_TURN = 4
 WORTH_MORE_CORES = 30
 """Games that are due. Fewer would be done before a helper process was up."""
 _MOST_VISITS = 20
@@ -178,7 +179,7 @@ def _work_through(
                     continue
             if dispatch and not moved:
                 # Not beside the first: if that kills each process, each would send the same mail again.
-                stack.enter_context(dispatch.beside(len(ids)))
+                stack.enter_context(dispatch.beside(len(ids) * (_MAILS_OF_A_TURN if table is GameRow else 1)))
             moved += 1
             if monotonic() > until:
                 break

@@ -49,14 +49,19 @@ class Database:
         self.path = Path(str(self.url.database)) if self.url.get_backend_name() == "sqlite" else None
         self.engine = _sqlite(self.url, self.path, shared) if self.path else _postgresql(self.url)
         self._writer = self.engine.execution_options(writing=True)
+        self._unsynced = self._writer.execution_options(unsynced=True)
         self._reader = self.engine.execution_options(postgresql_readonly=True)
         lone = {"lone": True} if self.path else {"isolation_level": "AUTOCOMMIT"}
         self._lone = self.engine.execution_options(**lone)
 
     @contextmanager
-    def writing(self) -> Iterator[Session]:
-        """One transaction, committed unless the block raises. On SQLite it also locks out other writers."""
-        with self.troubles(), Session(self._writer, expire_on_commit=False) as session, session.begin():
+    def writing(self, synced: bool = True) -> Iterator[Session]:
+        """One transaction, committed unless the block raises. On SQLite it also locks out other writers.
+
+        Unless it is `synced`, a power cut can undo it whole, until any later commit has been.
+        """
+        engine = self._writer if synced else self._unsynced
+        with self.troubles(), Session(engine, expire_on_commit=False) as session, session.begin():
             yield session
 
     @contextmanager
@@ -156,6 +161,9 @@ def _sqlite(url: URL, path: Path, shared: bool) -> Engine:
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:
         options = connection.get_execution_options()
+        if connection.info.get("unsynced", False) != (unsynced := options.get("unsynced", False)):
+            connection.exec_driver_sql(f"PRAGMA synchronous={'NORMAL' if unsynced else 'FULL'}")
+            connection.info["unsynced"] = unsynced
         if options.get("writing"):
             with _next_in_line(f"{path}-writer.lock") if shared else nullcontext():
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
@@ -192,6 +200,11 @@ def _postgresql(url: URL) -> Engine:
         settings["lock_timeout"] = 10 * _PATIENCE * 1000
         connection.execute("; ".join(f"SET {name} = {value}" for name, value in settings.items()))
         connection.commit()
+
+    @event.listens_for(engine, "begin")
+    def begin(connection: Connection) -> None:
+        if connection.get_execution_options().get("unsynced"):
+            connection.exec_driver_sql("SET LOCAL synchronous_commit = off")
 
     @event.listens_for(engine, "checkin")
     def put_back(connection: Any, entry: ConnectionPoolEntry) -> None:

@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from pbem.garbage import collect_seldom
 from tests.bench import burst, pages, size, small_jobs, turns, whole_path
 from tests.bench.sink import Sink
 from tests.bench.stage import Stage
@@ -45,6 +46,7 @@ def main():
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"there is no part called {unknown.pop()}")
     missed = False
+    collect_seldom()  # As `pbem run` and `pbem tick` do. It holds for the baseline too.
     with ExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory(prefix="pbem-bench-")))
         postgres = stack.enter_context(Postgres(durable=True)) if options.store == "postgresql" else None

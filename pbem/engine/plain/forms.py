@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from pbem.engine import english
@@ -79,6 +79,12 @@ class Form:
         """The forms of the verb that its standard spelling has."""
         verbs = (verb for form in patterns(self.kind) for verb in (form.verb, self.theme.word(form.verb)))
         return {word for verb in verbs for word in english.inflected(verb.casefold())}
+
+    @cached_property
+    def strong_verbs(self) -> set[str]:
+        """The forms of those that are one word."""
+        openers = self.openers.items()
+        return {word for word, verbs in openers if any(len(verb) == 1 and is_strong(verb) for verb in verbs)}
 
     @property
     def is_request(self) -> bool:
@@ -216,7 +222,7 @@ class Index:
         return self.described.get(key, set()) | self.partly.get(key, set())
 
 
-_shared_index = lru_cache(maxsize=64)(Index)
+_shared_index = lru_cache(maxsize=128)(Index)
 """Most sorts of name are the same for every seat and turn, so nothing may change an index."""
 
 
@@ -283,22 +289,20 @@ class Vocabulary:
         self.verb_words = {word for form in self.forms for verb in form.verbs for word in verb}
         self.papers = {verb[-1] for form in self.forms if form.kind.only_asks for verb in form.verbs}
         """So "send me the rules" does not name the card House Rules."""
-        self.strong_verbs = {
-            word
-            for form in self.forms
-            for word, verbs in form.openers.items()
-            if not form.is_command and any(len(verb) == 1 and is_strong(verb) for verb in verbs)
-        }
-        self.spellings: dict[str, list[str]] = {}
-        """The single words that may be mistyped, under their first letter."""
-        for word in sorted(self.name_words | self.strong_verbs | {"against"}):
-            if word.isalpha():
-                self.spellings.setdefault(word[0], []).append(word)
+        self.strong_verbs = {word for form in self.forms if not form.is_command for word in form.strong_verbs}
         self.long_names: dict[str, list[Words]] = {}
         for words in sorted(
             (tuple(name.split()) for name in self.names if " " in name), key=len, reverse=True
         ):
             self.long_names.setdefault(words[0], []).append(words)
+
+    @cached_property
+    def spellings(self) -> dict[str, list[str]]:
+        """The single words that may be mistyped, under their first letter."""
+        found: dict[str, list[str]] = {}
+        for word in sorted(filter(str.isalpha, self.name_words | self.strong_verbs | {"against"})):
+            found.setdefault(word[0], []).append(word)
+        return found
 
     def is_near_a_name(self, word: str) -> bool:
         """A name that is mistyped, or not whole."""

@@ -1,5 +1,7 @@
 """The public news of a turn: what anyone can tell from the shop windows and the list of the living."""
 
+from functools import cached_property
+
 from pbem.engine.notices import Notice
 from pbem.games.shoehunt.shops import living_keepers
 from pbem.games.shoehunt.state import Pair, State, in_order
@@ -21,6 +23,19 @@ class ShopOpened(Item):
 class Sales(Item):
     pairs: tuple[Pair, ...]
     left: int
+
+    @cached_property
+    def dearest(self) -> Pair:
+        return max(self.pairs, key=lambda pair: pair.price)
+
+    @cached_property
+    def others(self) -> list[Pair]:
+        return [pair for pair in self.pairs if pair.id != self.dearest.id]
+
+    @cached_property
+    def other_ids(self) -> str:
+        """Worked out once, as a large table buys many pairs and has many readers."""
+        return ", ".join(pair.id for pair in self.others)
 
 
 class Restocked(Item):

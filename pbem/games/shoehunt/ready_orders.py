@@ -32,8 +32,10 @@ def even_split(view: View) -> tuple[tuple[str, int], ...]:
 
 
 def _friendships(view: View) -> Iterator[Suggestion]:
+    closed = [shop for shop in view.shops if view.name not in shop.keepers]
+
     def opens(name: str) -> tuple[str, ...]:
-        return tuple(shop.id for shop in view.shops if name in shop.keepers and view.name not in shop.keepers)
+        return tuple([shop.id for shop in closed if name in shop.keepers])
 
     known = [*view.friends, *(name for name in view.suitors if name not in view.enemies)][:_MOST_FRIENDS]
     for name in known:

@@ -1,7 +1,7 @@
 """One game, locked for the length of one transaction."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -57,6 +57,10 @@ def rules_of(row: GameRow | LeagueRow) -> AnyGame:
 @lru_cache(maxsize=64)
 def _policy(values: str) -> Policy:
     return Policy.model_validate(json.loads(values))
+
+
+_state: Callable[[type, str], Any] = lru_cache(maxsize=16)(from_json)
+"""Every mail of a turn needs the same one, and nothing changes a state."""
 
 
 def rules_if_any(row: GameRow) -> AnyGame | None:
@@ -214,7 +218,7 @@ class LockedGame(Scope):
         text = step.state
         if step.revision < self.rules.revision:
             text = json.dumps(self.rules.upgrade(json.loads(text), step.revision))
-        return Position(from_json(self.rules.state_type, text), step.turn, step.aside, step.fingerprint)
+        return Position(_state(self.rules.state_type, text), step.turn, step.aside, step.fingerprint)
 
     def stand_on(self, step: StepRow, position: Position | None = None) -> None:
         """Make this step the present one, and bring the seats' asks into line with it."""

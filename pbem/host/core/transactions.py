@@ -42,12 +42,12 @@ class Transaction(Scope):
 
 
 @contextmanager
-def transaction(host: Host, limited: bool = True) -> Iterator[Transaction]:
+def transaction(host: Host, limited: bool = True, synced: bool = True) -> Iterator[Transaction]:
     """Before it commits, each locked game notes when it next needs attention.
 
     Only work that grows with a whole home or a whole record goes without the limit on computing time.
     """
-    with time_limit(host) if limited else nullcontext(), host.database.writing() as session:
+    with time_limit(host) if limited else nullcontext(), host.database.writing(synced) as session:
         tx = Transaction(host, session)
         yield tx
         for game in tx.locked.values():

@@ -9,6 +9,7 @@ from itertools import accumulate, pairwise
 from pbem.engine.words import WRAPPED
 from pbem.mail.incoming.banners import sort_banners
 from pbem.mail.incoming.body import Body
+from pbem.mail.incoming.footers import is_advert
 from pbem.mail.incoming.forwards import sort_forwarded
 from pbem.mail.incoming.habits import Habits
 from pbem.mail.incoming.holes import sort_holes_in_ours, sort_holes_in_theirs
@@ -80,7 +81,8 @@ def read_reply(
     `is_order` keeps orders from being taken for a signature or a banner. Without it, their shape has to do.
     `writer` is the name in the `From` header.
     """
-    earlier = Thread(thread, is_order)
+    # "Sent from my iPhone" ends many a mail, and would be slow to read as plain words.
+    earlier = Thread(thread, is_order and (lambda line: not is_advert(line, last=False) and is_order(line)))
     habits = Habits(
         [*(source.mail.text for source in earlier.players), *written_before], earlier.is_order, writer
     )

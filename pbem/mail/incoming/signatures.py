@@ -53,7 +53,7 @@ def _repeated(
     lines: Sequence[str], above: Sequence[str], habits: Habits, is_order: Callable[[str], bool]
 ) -> Ending:
     count = len(lines)
-    if not lines or is_order(lines[-1]) or not (repeats := habits.repeats(lines, above)):
+    if not lines or not (repeats := habits.repeats(lines, above)) or is_order(lines[-1]):
         return Ending(count, count)
     sure = min((repeat.start for repeat in repeats if repeat.sure), default=count)
     # Two letters that differ at length, and end alike, are no letter that was sent again.
