@@ -5,7 +5,7 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from typing import TypeVar
 
@@ -41,17 +41,19 @@ class SpareCores:
             self._pool.shutdown(cancel_futures=True)
         self._pool, self._helpers = None, []
 
-    def map(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> list[Result]:
-        """`work` must change nothing. Whatever a helper fails at is done again here, so any fault is raised here."""
+    def map(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
+        """`work` must change nothing. Whatever a helper fails at is done again here, so any fault is raised here.
+
+        The first results come while the helpers are still at theirs.
+        """
         ready = sum(each.done() and not each.exception() for each in self._helpers)
         size = max(len(tasks) // (ready + 1), 1)
         own = max(len(tasks) - ready * size, 1)
         shares = [tasks[at : at + size] for at in range(own, len(tasks), size)]
         futures = [self._submit(work, share) for share in shares]
-        results = _each(work, tasks[:own])
+        yield from _each(work, tasks[:own])
         for share, future in zip(shares, futures, strict=True):
-            results += future.result() if future and not future.exception() else _each(work, share)
-        return results
+            yield from future.result() if future and not future.exception() else _each(work, share)
 
     def _submit(self, work: Callable[[Task], Result], share: Sequence[Task]) -> Future[list[Result]] | None:
         try:

@@ -54,21 +54,21 @@ def test_a_helper_writes_the_same_reports(cores, name):
 
 @pytest.mark.parametrize("count", range(6))
 def test_results_keep_their_order(cores, count):
-    assert cores.map(str, range(count)) == [str(number) for number in range(count)]
+    assert [*cores.map(str, range(count))] == [str(number) for number in range(count)]
 
 
 def test_work_that_cannot_be_sent_is_done_here(cores):
-    assert cores.map(lambda number: (number, os.getpid()), [1, 2]) == [(1, os.getpid()), (2, os.getpid())]
+    assert [*cores.map(lambda number: (number, os.getpid()), [1, 2])] == [(1, os.getpid()), (2, os.getpid())]
 
 
 def test_a_fault_in_a_helper_is_raised_here(cores):
     with pytest.raises(ValueError, match="two"):
-        cores.map(int, ["1", "two"])
+        list(cores.map(int, ["1", "two"]))
 
 
 def test_the_work_goes_on_when_a_helper_dies():
     cores = started()
-    os.kill(cores.map(call, [os.getpid] * 2)[1], signal.SIGKILL)
+    os.kill([*cores.map(call, [os.getpid] * 2)][1], signal.SIGKILL)
     for _ in range(3):
-        assert cores.map(call, [os.getpid] * 4) == [os.getpid()] * 4
+        assert [*cores.map(call, [os.getpid] * 4)] == [os.getpid()] * 4
     cores.stop()
