@@ -14,6 +14,7 @@ from pbem.admin.demo.playing import demo_variant, play_demo
 from pbem.cli.options import UnusedHome
 from pbem.cli.organizing import Kind, Players, Rules, VariantFile, check_writable, print_document, write_page
 from pbem.cli.terminal import show
+from pbem.garbage import collect_seldom
 from pbem.practice.conversation import Conversation
 from pbem.practice.game import practice_game
 from pbem.reports.filters import counted
@@ -35,6 +36,7 @@ def demo(
     """Watch bots play a whole game by mail, then browse every mailbox."""
     chosen, seed = demo_variant(rules, variant), secrets.randbelow(10_000) if seed is None else seed
     check_folder(out)
+    collect_seldom()
     with Console(stderr=True).status("Inviting the players") as spinner:
         played = play_demo(chosen, seed, lambda turn: spinner.update(f"Playing turn {turn + 1}"))
         index = write_pages(played, out)

@@ -17,19 +17,19 @@ def one_of(text: str, options: Sequence[T]) -> T:
 
 def look(text: str, cues: Mapping[str, str], otherwise: str | None = None) -> str:
     """The look for the first word of the text that calls for one. `cues` gives each look's words."""
-    return _look(text, tuple(cues.items()), otherwise)
+    return _look(text, tuple(cues), tuple(cues.values()), otherwise)
 
 
 @lru_cache(maxsize=4096)
-def _look(text: str, cues: tuple[tuple[str, str], ...], otherwise: str | None) -> str:
-    known = _by_word(cues)
+def _look(text: str, looks: tuple[str, ...], cues: tuple[str, ...], otherwise: str | None) -> str:
+    known = _by_word(looks, cues)
     found = (known[stem] for stem in _stems(text) if stem in known)
-    return next(found, None) or otherwise or one_of(text, cues)[0]
+    return next(found, None) or otherwise or one_of(text, looks)
 
 
 @lru_cache(maxsize=32)
-def _by_word(cues: tuple[tuple[str, str], ...]) -> dict[str, str]:
-    return {stem: name for name, words in cues for stem in _stems(words)}
+def _by_word(looks: tuple[str, ...], cues: tuple[str, ...]) -> dict[str, str]:
+    return {stem: name for name, words in zip(looks, cues, strict=True) for stem in _stems(words)}
 
 
 def _stems(text: str) -> list[str]:

@@ -13,6 +13,14 @@ from pbem.store.models import GameRow, GameState, PersonRow, SeatRow, StepRow
 # Queries that every message needs are built once: building one takes longer than running it.
 _FRESH_GAME = select(GameRow).where(GameRow.id == bindparam("game")).execution_options(populate_existing=True)
 _LOCKED = {skip: _FRESH_GAME.with_for_update(key_share=True, skip_locked=skip) for skip in (False, True)}
+_SEATS_AT = (
+    select(SeatRow, GameRow)
+    .join(GameRow)
+    .join(PersonRow)
+    .where(PersonRow.address == bindparam("address"))
+    .order_by(GameRow.id)
+)
+_MODERATED = select(GameRow).where(GameRow.moderator == bindparam("address")).order_by(GameRow.id)
 _STEP = select(StepRow).where(StepRow.id == bindparam("step")).execution_options(autoflush=False)
 _SEATS = (
     select(SeatRow)
@@ -58,18 +66,11 @@ def seats_of(session: Session, game_id: int) -> Sequence[SeatRow]:
 
 
 def seats_at(session: Session, address: str) -> Sequence[tuple[SeatRow, GameRow]]:
-    query = (
-        select(SeatRow, GameRow)
-        .join(GameRow)
-        .join(PersonRow)
-        .where(PersonRow.address == address)
-        .order_by(GameRow.id)
-    )
-    return [(seat, game) for seat, game in session.execute(query)]
+    return [(seat, game) for seat, game in session.execute(_SEATS_AT, {"address": address})]
 
 
 def games_moderated_by(session: Session, address: str) -> Sequence[GameRow]:
-    return session.scalars(select(GameRow).where(GameRow.moderator == address).order_by(GameRow.id)).all()
+    return session.scalars(_MODERATED, {"address": address}).all()
 
 
 def moderators_of_running_games(session: Session) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from sqlalchemy import case, exists, func, or_, select, update
+from sqlalchemy import bindparam, case, exists, func, or_, select, update
 from sqlalchemy.orm import Session
 
 from pbem.engine.words import closest, fold_name
@@ -22,6 +22,12 @@ _WAKE = case(
 )
 _IS_LIVE = LeagueRow.state.in_((GameState.FORMING, GameState.RUNNING)) & LeagueRow.paused_because.is_(None)
 FIRST_WAKE = select(func.min(_WAKE)).select_from(LeagueRow).where(_IS_LIVE)
+_ENTERED = select(MemberRow.league_id).where(MemberRow.address == bindparam("address"), MemberRow.entered)
+_OPEN_TO = (
+    select(LeagueRow)
+    .where(or_(LeagueRow.moderator == bindparam("address"), LeagueRow.id.in_(_ENTERED)))
+    .order_by(LeagueRow.id.desc())
+)
 
 
 def awake(session: Session, by: datetime) -> Sequence[int]:
@@ -50,9 +56,7 @@ def lock_all(session: Session) -> None:
 
 def open_to(session: Session, address: str) -> Sequence[LeagueRow]:
     """Those that this address moderates, or was in at the start."""
-    entered = select(MemberRow.league_id).filter_by(address=address, entered=True)
-    theirs = or_(LeagueRow.moderator == address, LeagueRow.id.in_(entered))
-    return session.scalars(select(LeagueRow).where(theirs).order_by(LeagueRow.id.desc())).all()
+    return session.scalars(_OPEN_TO, {"address": address}).all()
 
 
 def memberships(session: Session, addresses: Sequence[str]) -> Sequence[tuple[MemberRow, LeagueRow]]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, wraps
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import quote_plus
 from zoneinfo import available_timezones
 
 from flask import Blueprint, Response, abort, make_response, redirect, render_template, request, url_for
@@ -92,9 +92,14 @@ class SeatPage:
         pick = self._form_address if self.seat.ask_id and not is_past else None
         return shown(self.game.renderer.fragment(name, pick=pick, **facts))
 
+    @cached_property
+    def _orders_address(self) -> str:
+        return url_for(".orders", game_id=self.game.id)
+
     def _form_address(self, tag: str, **picks: str) -> str:
-        query = urlencode({"order": f"{tag}.0"} | {f"p-{name}": value for name, value in picks.items()})
-        return f"{url_for('.orders', game_id=self.game.id)}?{query}#order"
+        """A picture has a hundred of these."""
+        parts = "".join([f"&p-{name}={quote_plus(str(value))}" for name, value in picks.items()])
+        return f"{self._orders_address}?order={tag}.0{parts}#order"
 
     def told(self, report: Report) -> dict[str, Any]:
         """The composer and the receipt take the place of a report's ready orders."""
