@@ -86,8 +86,8 @@ class Check(Command):
     verbs = (
         "just checking, just testing, just check, as test, dry run, check only, check this, check it, show "
         "odds, give odds, test run, check odds, see odds, tell odds, not play yet, not roll yet, only "
-        "checking, only test, do not roll, do not play it, do not file it, without playing, without filing, "
-        "without rolling, test it, what are my odds"
+        "checking, only test, do not roll, do not play it, do not file it, do not file this, without "
+        "playing, without filing, without rolling, without committing, test it, what are my odds"
     )
     small_words = "only this it as a for without playing you can"
     only_tries = True

@@ -120,14 +120,21 @@ IDIOMS = phrases(
     "would be happy to, would be great, would be lovely, would be nice, go on then, until further notice, "
     "at the moment, as follows, for good, mind you, make it official, on my account, for my sake, as soon "
     "as you like, as soon as you can, when we get there, that is my turn, that is my go, that is my move, "
-    "that is mine, when you get a sec, when you get a moment, like you say, and leave it at that, and see "
-    "how it goes, and see what happens, you mention, you mentioned"
+    "that is mine, when you all are, when you get a sec, when you get a moment, like you say, and leave it "
+    "at that, and see how it goes, and see what happens, you mention, you mentioned"
 )
 """Small as a whole, whatever their words."""
 APPROVALS = phrases(
     "is fine, are fine, will do, works for me, sounds like me, either, would you, will you, could you"
 )
 """Small too, where nothing else follows in their phrase."""
+MULTIPLE = "×"
+"""With a number after it, the word for an amount of so many times a thing's price."""
+_MULTIPLES = (
+    *("double, twice, two times, 2 times, 2x", "triple, treble, three times, 3 times, 3x"),
+    *(f"{word} times, {n} times, {n}x" for n, word in enumerate(("four", "five", "six", "seven"), 4)),
+)
+_WHAT_IT_COST = "the price, the cost, its price, their price, what it cost, what they cost, what i paid"
 SAYINGS = {
     words: word
     for word, sayings in {
@@ -153,6 +160,11 @@ SAYINGS = {
         "any": "one of the, one of my, either of my, any of my",
         "every": "every single, each and every",
         "each": "apiece",
+        "though": "even if",
+        "suggested": "the price you suggest, the price you suggested, your suggested price",
+        "maximum": "all the way up, as high as it goes",
+        "lowest": "all the way down, as low as it goes",
+        **{f"{MULTIPLE}{n}": each(often, _WHAT_IT_COST) for n, often in enumerate(_MULTIPLES, 2)},
     }.items()
     for words in phrases(sayings)
 }
@@ -212,6 +224,7 @@ WRITING = _words(
     "official sheet"
 )
 """They may stand in the words that introduce a text: "Here is one for the gazette"."""
+PRAISE = _words("amazing gorgeous fun lovely cosy cozy nice best perfect wonderful cool exciting brilliant")
 ENDING = _words(
     "end drop break lapse expire quit cut ditch dump remove finish terminate cease dissolve revoke"
 )

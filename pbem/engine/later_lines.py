@@ -35,10 +35,15 @@ from pbem.engine.words import fold_name, opens_with_quotation, words_of
 _Found = Match | Mistake | None
 _VERBS = {form.verb for kind in LATER_COMMANDS for form in patterns(kind)}
 _ELSE = re.compile(r"[\s,;](?:(?:or )?else|otherwise)[\s,:]", re.IGNORECASE)
-_FOR_GOOD = "(?:from now on|forever|indefinitely|until further notice|for the (?:rest of the|whole) game)"
-_FOR_GOOD_FIRST = re.compile(rf"^(?:{_FOR_GOOD},? (.*?)|make (.*?) a standing order)[.!]?$", re.IGNORECASE)
+_FOR_GOOD = (
+    "(?:from now on|forever|permanently|indefinitely|until further notice|for the (?:rest of the|whole) game)"
+)
+_FOR_GOOD_FIRST = re.compile(
+    rf"^(?:{_FOR_GOOD},? (?:always )?(.*?)|make (.*?) a standing order)[.!]?$", re.IGNORECASE
+)
 _TIME_LAST = re.compile(
-    rf"[\s,](?:(?:{_FOR_GOOD},? )?(?:every|each)(?: single)? (turn(?: until turn \d+)?)|{_FOR_GOOD}|(next turn)"
+    rf"[\s,](?:(?:{_FOR_GOOD},? )?(?:every|each)(?: single)? (turn(?: until turn \d+)?)|{_FOR_GOOD}"
+    r"|(?<!the )(next turn)"
     r"|(?:on|in|for) (turn \d+)|(until turn \d+))"
     r"(?:,? from now on|,? (?:until|till|unless) I (?:say|tell you) (?:otherwise|so|(?:to )?stop))?"
     r"(?:,? (?:(?:so|because|since) (?:that )?I[ '’]|without (?:me )?having to )[^,.;!]*)?([.!]?)\s*$",

@@ -43,6 +43,8 @@ def by_host(club, name, typed):
         ("Can S1 grab {U} for me?", "BUY S1 {U}"),
         ("Knock {M} down to 140 quid", "SELL {M} FOR 140"),
         ("Train S1 to be more discreet", "TRAIN S1"),
+        ("Rob Bob's house with S1 and take the {UNAME}", "ROB S1 bob"),
+        ("Find out if Bob has {U}", "SPY S1 bob"),
         *talk("I want out of the friendship with Bob", "My friend Bob talked me into this", means="-"),
         *talk("Three friends, more than I have in real life", "Let Bob have my {U}", means="-"),
         *talk("Teach S1 to be more persuasive", "Make me a bruiser", "Rob Bob if he will be away", means="-"),
@@ -50,7 +52,14 @@ def by_host(club, name, typed):
     ],
 )
 def test_in_a_hunt(typed, right):
-    assert filed(typed) == right.format(**hunt("S1", "H1")[2])
+    names = hunt("S1", "H1")[2]
+    assert filed(typed) == right.format(**names)
+
+
+def test_an_amount_is_given_as_a_multiple_of_the_price():
+    price = hunt("S1", "H1")[1].pairs["AX1"].price
+    assert filed("Sell {M} at three times what it cost") == f"SELL AX1 FOR {3 * price}"
+    assert filed("{M} cost twice what I paid") == "-"
 
 
 def test_a_later_remark_says_who_goes():
@@ -68,6 +77,7 @@ def test_a_later_remark_says_who_goes():
         ("Kindly send me a list of all the orders I may give", "HELP"),
         ("How does robbing work? Send me the help on it.", "HELP ROB"),
         ("What orders do you have on file for me?", "STATUS"),
+        ("That's everything, ready for the next turn", "READY"),
         ("Gazette item: Bob snores", "RUMOUR: Bob snores"),
         ('Put in the gazette: "Bob snores"', "RUMOUR: Bob snores"),
         ("Start a rumour that Bob snores and Carol knows", "RUMOUR: Bob snores and Carol knows"),
@@ -90,6 +100,8 @@ def test_to_the_host(tables, typed, right):
         ("kiss M6", "CAST Deep Kiss ON M6"),
         ("shield M1", "CAST Whip Lash ON M1"),
         ("Spend my 3 energy on the Coquette", "SUMMON Coquette"),
+        ("Hold the kiss for later, just play Coquette", "SUMMON Coquette"),
+        *talk("Save M1 and summon Coquette", "Coquette sounds fun"),
         *talk("Tap 3", "Reserve Deep Kiss for M6", "Funny Deep Kiss on M6", "Come on M6"),
     ],
 )
@@ -142,8 +154,11 @@ def test_a_hero_is_renamed_with_a_word_of_the_old_name(tables):
         ("lostworlds", "Sneak across the dunes", "VENTURE sneak"),
         ("lostworlds", "Just grit my teeth and endure the heat to get across", "VENTURE endure"),
         ("lostworlds", "Use craft to look for secrets", "EXPLORE craft"),
-        ("lostworlds", "Scramble up a tree and have a look round for clues", ""),
-        ("lostworlds", "Climb aboard, everyone", ""),
+        ("lostworlds", "Sneak up the hill and have a look round for clues", ""),
+        ("lostworlds", "Sneak up to see what we can learn", "EXPLORE sneak"),
+        ("lostworlds", "Try sneaking, even if it's only one die", "VENTURE sneak"),
+        ("dungeon", "Set sexy to the max", "SEXY D12"),
+        ("lostworlds", "Sneak aboard, everyone", ""),
         ("lostworlds", "Bob can sneak to get us past", ""),
         ("dungeon", "Crack the whip! Might versus control.", ""),
         (

@@ -12,8 +12,9 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
-from pbem.engine.commands import Command, Suggested
+from pbem.engine.commands import Cancel, Command, Suggested
 from pbem.engine.dice import Dice
+from pbem.engine.english import SMALL
 from pbem.engine.later_commands import Autopilot, Carrying, LaterCommand
 from pbem.engine.later_lines import read_carried
 from pbem.engine.orders import Story, Timing, patterns
@@ -103,6 +104,8 @@ class _Undo(Exception):
 def _compared(order):
     """Without the prose that an order can do without, the case of a name, the order of a list,
     quotation marks or a last full stop."""
+    if isinstance(order, Cancel):  # "The spying" drops the same order as SPY.
+        return str([word.removesuffix("ing") for word in order.which.casefold().split() if word not in SMALL])
     tails = [(form, form.tail.name) for form in patterns(type(order)) if form.tail]
     if isinstance(order, Autopilot):
         order = replace(order, on=False)

@@ -10,7 +10,7 @@ from pbem.engine import english
 from pbem.engine.fields import Name, Number, Several
 from pbem.engine.orders import Order
 from pbem.engine.plain.forms import CURRENT, Descriptions, Slot, Vocabulary
-from pbem.engine.plain.matching import Mention, Sketch
+from pbem.engine.plain.matching import Mention, Multiple, Sketch
 from pbem.engine.plain.phrases import Token
 
 MOST_CHOICES = 6
@@ -299,10 +299,23 @@ class Chooser:
         fixed |= {form.text.name: sketch.text} if form.text and sketch.text is not None else {}
         fixed |= {form.prose.name: prose} if form.prose else {}
         names = [slot.name for slot in domains]
-        return [
-            form.kind(**fixed, **dict(zip(names, values, strict=True)))
+        ways = (
+            self._priced(sketch, dict(zip(names, values, strict=True)))
             for values in product(*domains.values())
-        ]
+        )
+        return [form.kind(**fixed, **parts) for parts in ways if parts is not None]
+
+    def _priced(self, sketch: Sketch, parts: dict[str, Any]) -> dict[str, Any] | None:
+        """With the amount in place of "three times the price". None if no part has a price."""
+        name = next((name for name, value in parts.items() if isinstance(value, Multiple)), None)
+        if name is None:
+            return parts
+        things = (
+            slot for slot in sketch.form.slots if slot.name in parts.keys() - sketch.form.kind.any_will_do
+        )
+        indexes = ((self.vocabulary.indexes.get((sketch.form, slot.field)), slot.name) for slot in things)
+        price = next(filter(None, (index.price(parts[part]) for index, part in indexes if index)), None)
+        return parts | {name: price * parts[name].times} if price else None
 
     def _sensible(self, options: Sequence[Order], so_far: Sequence[Order]) -> list[Order]:
         self.effort += 8 + len(options) // 2 + len(self.before) // 2

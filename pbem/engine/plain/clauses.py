@@ -115,7 +115,16 @@ class ClauseFinder:
         is_alike = last is not clause and last.sketch.form is sketch.form
         # In "I want the mules, S2 can fetch them" it says who goes.
         helpers = [each.name for each in last.sketch.missing if each.name in sketch.form.kind.any_will_do]
+        # "Rob Dev and take the mules" buys nothing.
+        known = self.vocabulary.small[last.sketch.form] if not is_alike and last is not clause else set()
+        is_more = last.stop == clause.first and not sketch.strong and sketch.parts == 1
         if (
+            is_more
+            and any(name[0] == "{" for name in known)
+            and all(each.key in known for each in sketch.said)
+        ):
+            last.stop = clause.stop
+        elif (
             is_alike
             and helpers
             and clause.meaning.referred
@@ -685,7 +694,7 @@ def _is_request(words: Sequence[str], start: int) -> bool:
         return False
     subject, verb = words[start + 1 : start + 3]
     return subject in ("you", "we") or (
-        subject == "i" and (verb in ("have", "get", "see", "be") or "please" in words)
+        subject == "i" and (verb in ("have", "get", "see", "read", "be") or "please" in words)
     )
 
 

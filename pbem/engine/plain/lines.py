@@ -78,7 +78,7 @@ class PlainReader:
             and (mended := self._mended(text))
             and (guess := self._read(mended, context))
             and len(guess.readings) == 1
-            and all(prose_of(order) in text for order in guess.readings[0])
+            and all(prose_of(order) in text and not order.is_final for order in guess.readings[0])
             and not (self.story and guess.bare)
             and not (found and found.sure and len(found.readings[0]) >= len(guess.readings[0]))
         ):

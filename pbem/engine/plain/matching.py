@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from pbem.engine import english
-from pbem.engine.fields import Choice, Line, Name, Several
+from pbem.engine.fields import Choice, Line, Name, Number, Several
 from pbem.engine.plain.forms import Form, Index, Slot, Vocabulary, Words, is_strong
 from pbem.engine.plain.phrases import Token
 from pbem.engine.words import Word, words_of
@@ -19,6 +19,13 @@ _ANY_VERB = re.compile(r"(?:il?)?(?:VNwN|w?NtVN$)")
 _RANGE = ("-", "–", "to", "through", "thru")
 _PARTY = ("from", "to", "for", "with")
 """Before a person, these change the meaning: buying for Ben is not buying from him."""
+
+
+@dataclass(frozen=True)
+class Multiple:
+    """An amount of so many times the price of the thing that the order names."""
+
+    times: int
 
 
 @dataclass(frozen=True)
@@ -86,7 +93,7 @@ class Matcher:
             (verb, places)
             for at, token in enumerate(tokens)
             for verb in form.openers.get(token.word, ())
-            if not (token.quoted or (len(verb) == 1 and (token.idiom or self._is_a_thing(at))))
+            if not (token.quoted or (len(verb) == 1 and (token.idiom or self._is_no_verb(at))))
             if (places := self._find(verb, at))
         ]
         flags = [
@@ -101,8 +108,12 @@ class Matcher:
         self.verb_places = {at for _, places in self.verbs for at in places}
         self.flag_places = {at for _, places in flags for at in places}
 
-    def _is_a_thing(self, at: int) -> bool:
-        """In "S1 for the boots" nobody is booted."""
+    def _is_no_verb(self, at: int) -> bool:
+        """In "S1 for the boots" nobody is booted, and "stop answering for me" stops no step."""
+        if self.tokens[at].word == "stop":
+            return any(
+                each.word.endswith("ing") and not each.capital for each in self.tokens[at + 1 : at + 2]
+            )
         token, is_own = (
             self.tokens[at],
             self.form.kind.verbless or self.tokens[at].word in self.form.own_verbs,
@@ -170,6 +181,9 @@ class Matcher:
             each.key in self.small for each in self.tokens[at + 1 : at + 2]
         )
         is_known |= token.number and counts and not (self.form.slots or self.form.text)
+        is_known |= token.word == "you" and any(
+            each.word in english.READY_MADE for each in self.tokens[at + 1 : at + 2]
+        )
         # In "renew my friendships" the word names people, and in "be friends with Ben" it is the verb.
         is_noun = at > 0 and self.tokens[at - 1].word in (
             "my",
@@ -315,6 +329,10 @@ class Matcher:
                     # "A present" is an amount, but "the maximum" of some other scale is none.
                     if numbers == {0} or not getattr(atom, "units", ()):
                         yield Mention(slot, place, at, phrase, values=numbers, count=state.number)
+                elif key.startswith(english.MULTIPLE):
+                    if isinstance(atom, Number) and atom.units:
+                        amount = frozenset([Multiple(int(key[1:]))])
+                        yield Mention(slot, place, at, phrase, amount, amount)
                 elif token.number or key[0].isdigit():
                     typed = str(english.NUMBERS.get(token.word, key))
                     line = Line(typed, [Word(typed, typed, 0, len(typed))], {})
@@ -324,7 +342,8 @@ class Matcher:
     def _is_no_part(self, at: int) -> bool:
         """As the number is not in "that one" and in "spend my 3 energy"."""
         before = [each.word for each in self.tokens[max(at - 2, 0) : at]]
-        if self.tokens[at].word == "one" and not {"the", "that", "this"}.isdisjoint(before):
+        is_last = at == len(self.tokens) - 1 and self.tokens[max(at - 3, 0)].word == "the"
+        if self.tokens[at].word == "one" and (is_last or not {"the", "that", "this"}.isdisjoint(before)):
             return True
         is_spent = any(word.startswith(("spend", "use", "using")) for word in before)
         has_noun = any(each.key in self.small and not each.small for each in self.tokens[at + 1 : at + 2])

@@ -75,7 +75,7 @@ class Voice:
         sketch, form = self.sketch, self.sketch.form
         if self._has_already() or self._keeps() or self._tells_of_it() or self._undoes() or self._is_cry():
             return Mood.TALK
-        if self._is_about_oneself() or self._only_counts():
+        if self._is_about_oneself() or self._only_counts() or self._only_praises():
             return Mood.TALK
         if form.kind.only_asks and self._asks_for_paper():
             return Mood.ORDER
@@ -107,7 +107,7 @@ class Voice:
         is_plain = self.own or self.intends or self.exact or (self.commands and sketch.flags)
         return (
             Mood.ORDER
-            if not self.story or is_plain or (self.by_itself and self.commands)
+            if not self.story or is_plain or (self.by_itself and (self.commands or self.bids))
             else Mood.IN_COMPANY
         )
 
@@ -157,14 +157,19 @@ class Voice:
         return verb[0].endswith("s") and not is_verdict
 
     def _undoes(self) -> bool:
-        """As "end my friendship with Eve" and "take Eve off my friends" do. And "hold on" is not "hold"."""
+        """As "end my friendship with Eve" and "take Eve off my friends" do. "Hold on" is not "hold"."""
         sketch, last = self.sketch, self.sketch.tokens[-1]
-        if not sketch.parts and last.word == "on" and last not in (*sketch.verb, *sketch.said):
+        if not sketch.parts and last.word in ("on", "off") and last not in (*sketch.verb, *sketch.said):
             return True
         ends = not english.ENDING.isdisjoint(token.word for token in sketch.unknown)
         before = [word for word in self._before_verb() if word not in english.DETERMINERS]
         is_out = before[-2:] == ["out", "of"] or (before[-1:] == ["off"] and self._before_verb()[-1] == "my")
         return (ends and not sketch.form.tells_how) or is_out
+
+    def _only_praises(self) -> bool:
+        """As "Velvet sounds fun" does, with no "I will take it"."""
+        is_praise = any(a == "sounds" and b in english.PRAISE for a, b in pairwise(self.words))
+        return is_praise and not self.sketch.verb
 
     def _only_counts(self) -> bool:
         """As "Five friends!" and "one energy for a counter" do, whose verbs are nouns."""
@@ -390,7 +395,7 @@ class Voice:
             is_named = any(not mention.partly for mention in sketch.mentions)
             # "…, for impact" and "… to get us across" say that it is a deed, whatever the sentence opens with.
             is_told = self._states() or "you" in self.words
-            if len(sketch.verb) > 1 and sketch.strong and is_named and self.by_itself and not is_told:
+            if len(sketch.verb) + sketch.strong > 2 and is_named and self.by_itself and not is_told:
                 return Mood.ORDER if self._is_literal() and not self._names_another() else Mood.PROBABLY
             return Mood.TALK if early or not is_named else self._telling_how()
         if not (sketch.strong and sketch.parts) or any(token.word == "you" for token in unknown):

@@ -23,7 +23,7 @@ _AFTER_A_NOUN = {*english.MARKERS, *english.BEING, *english.ASIDES, "gets"} - {
 }
 _AMOUNT = re.compile(r"(?:[na]S){1,2}(?:&?Tn?)?|Tn?")
 _AFTER_A_NUMBER = re.compile(r"\b\d\d? ?$")
-_VERDICT = re.compile(r" (?:fine|approved|ok|okay)\b")
+_VERDICT = re.compile(r" (?:(?:fine|approved|ok|okay)\b|in[.!,])")
 _BEFORE_ELSE = ("one", "body", "thing")
 _ASIDE_OPENINGS = english.phrases("in case, instead of, rather than, even though")
 _IDIOMS: dict[str, list[tuple[str, ...]]] = {}
@@ -144,6 +144,8 @@ def _mark_idioms(tokens: Sequence[Token]) -> None:
         if word == "might" and _is_hedge(tokens, at):
             tokens[at].word = "maybe"
         tokens[at].idiom |= _adds_nothing(tokens, at)
+        if word in english.PRAISE and words[at - 1 : at] == ["sounds"]:
+            tokens[at - 1].idiom = tokens[at].idiom = True
         sizes = [len(idiom) for idiom in _IDIOMS.get(word, ()) if tuple(words[at : at + len(idiom)]) == idiom]
         for token in tokens[at : at + max([*sizes, 3 * _asks_someone(words, at)])]:
             token.idiom = True
@@ -179,7 +181,7 @@ def _adds_nothing(tokens: Sequence[Token], at: int) -> bool:
     return (
         word in ("if", "whether")
         and before in _FINDING_OUT
-        and at > 1
+        and at > 0
         and _is_errand(tokens[max(at - 3, 0) : at])
     )
 
@@ -187,7 +189,8 @@ def _adds_nothing(tokens: Sequence[Token], at: int) -> bool:
 def _is_errand(before: Sequence[Token]) -> bool:
     """ "Go and see if" is, and "drop out if" is not."""
     verb = [each.word for each in before if each.word != "out"]
-    return verb[-2:-1] in (["to"], ["go"], ["and"]) and verb[-1] in (*_FINDING_OUT, "find")
+    is_bidden = verb[-2:-1] in (["to"], ["go"], ["and"]) or verb == ["find"]
+    return is_bidden and verb[-1] in (*_FINDING_OUT, "find")
 
 
 def _with_amounts(tokens: list[Token]) -> Iterator[Token]:

@@ -14,7 +14,7 @@ from pbem.engine.plain.phrases import Phrase, Token
 from pbem.engine.problems import Reservation
 
 _OTHERS = english.SUBJECTS - {"i", "we", "it", "that"}
-
+_IN_RESERVE = {"home", "back", "later", "reserve", "rest"}
 TIMES = {"next", "from", "until", "tomorrow", "starting"}
 
 
@@ -51,6 +51,17 @@ class Remarks:
         return any(
             at in heads or (self.phrases[at].link in links and self.phrases[at].sentence in self.sentences)
             for at in self.places
+            if not self._abstains(self.phrases[at])
+        )
+
+    def _abstains(self, phrase: Phrase) -> bool:
+        """As "keep the Duellist at home" does in a plan, if no order names her or could mean her."""
+        words = [token.word for token in phrase.tokens if token.word not in english.ASIDES | english.LEADS]
+        is_kept = words[:1] in (["keep"], ["hold"], ["save"]) and not _IN_RESERVE.isdisjoint(words)
+        said = {token.key for clause in self.clauses for token in clause.sketch.said}
+        is_clear = all(each.sketch.form.kind.whole_list and not each.meaning.filled for each in self.clauses)
+        return (
+            is_kept and is_clear and not self.story and said.isdisjoint(token.key for token in phrase.tokens)
         )
 
     def _only_narrates(self, phrase: Phrase) -> bool:
@@ -92,9 +103,9 @@ class Remarks:
             return False
         if remark.words & english.REPORTING or (all(people) and not is_own):
             return True
-        if self.story and phrase.link == "and" and not clause.sketch.parts:
+        if self.story and phrase.link == "and" and not clause.sketch.parts and len(self.clauses) == 1:
             return True  # "Fail a second time and we go home."
-        if is_own or "please" in lead:
+        if is_own or "please" in lead or self._abstains(remark):
             return False
         is_instead = [token.word for token in remark.tokens[:2]] == ["do", "not"] or "instead" in phrase.words
         if is_instead and phrase.link == "," and clause.sketch.verb and not remark.words & english.CONDITIONS:
@@ -182,6 +193,8 @@ class Remarks:
         phrase, vocabulary = self.phrases[at], self.vocabulary
         if phrase.link in ("because", "to", "so") or phrase.question or phrase.words & english.DOUBTS:
             return False
+        if self._abstains(phrase) or [token.word for token in phrase.tokens[:2]] == ["over", "to"]:
+            return False
         last = next((clause for clause in reversed(self.clauses) if clause.stop <= at), None)
         content = [token for token in phrase.tokens if not token.small]
         things = [
@@ -241,7 +254,11 @@ class Remarks:
             if slot.name in form.kind.any_will_do:
                 # "…, S2 to do the legwork" says who goes, and "…, S2 is busy" who does not.
                 names = set() if phrase.words & english.BEING or phrase.link == "." else names
-            if is_own and not keys.isdisjoint(names):
+            # "I pick the lock" may mean the lockpicks.
+            is_in_name = self.story and any(
+                len(key) > 3 and key in name for key in keys for name in names if " " not in name
+            )
+            if is_own and (is_in_name or not keys.isdisjoint(names)):
                 return True
         return is_own and _names_unset_flag(clause, phrase)
 

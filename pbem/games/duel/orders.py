@@ -70,9 +70,10 @@ class Cast(DuelOrder):
         "CAST Cold Shower ON 1",
     )
     verbs = (
-        "play, use, throw, pay for, counter, hit, fire, answer, respond, recast, echo, equip, attach, arm, give, "
-        "put on, drop, unleash, sling, zap, blast, cancel, stop, negate, steal, win back, get back, take back, "
-        "finish off, lure, aim, strap, slap, lay, activate, whisper, crack, serve, blow, spend energy on"
+        "play, use, throw, pay for, counter, hit, fire, answer, respond, recast, echo, equip, attach, arm, "
+        "give, put on, drop, unleash, sling, zap, blast, cancel, stop, negate, steal, get rid of, win back, "
+        "get back, take back, finish off, lure, aim, strap, slap, lay, activate, whisper, crack, serve, "
+        "blow, spend on"
     )
     small_words = "spell card step split deck spellbook energy hand copy number aimed"
     synonyms: ClassVar = {"FROM BIN": "bin, discard pile, graveyard, echo, recast", "USING": "tap, tapping"}
@@ -96,7 +97,7 @@ class Summon(DuelOrder):
     verbs = (
         "play, bring, call, pay for, put in game, deploy, put down, put out, put into play, cast, attach, "
         "equip, drop, get out, on table, lay, field, come in, come out, enter, recruit, hire, strap, "
-        "introduce, spend energy on"
+        "introduce, spend on, come into play"
     )
     small_words = "card hand copy board table field servant energy"
     verbless = True
@@ -197,7 +198,7 @@ class More(DuelOrder):
     examples = ("MORE",)
     verbs = "second plan, another plan, plan again, one more plan, do more, play more, another go, let me go again, "
     verbs += english.each("plan, go again, another go", "once, when")
-    small_words = "ask after card draw drawn see seen it that"
+    small_words = "ask after card draw drawn see seen she it that"
     everyday = True
 
 
@@ -287,8 +288,9 @@ class AutoOff(Auto):
     verbs = (
         "no auto, turn off auto, turn auto off, switch off auto, end auto, end standing answers, remove "
         "standing answers, drop standing answers, no standing answers, standing answers off, off standing "
-        "answers, stop auto, disable auto, cancel auto, stop answering automatically, "
-        "stop passing automatically, no more auto, no more standing answers, auto pass off, stop passing"
+        "answers, stop auto, disable auto, cancel auto, stop answering automatically, stop passing "
+        "automatically, no more auto, no more standing answers, auto pass off, off automatic, stop "
+        "answering, stop passing"
     )
     small_words = "turn answer passing thing setting"
     which: Annotated[str | None, Name("standing answer")] = None

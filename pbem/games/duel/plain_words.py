@@ -26,7 +26,10 @@ def descriptions(settings: DuelSettings, view: View) -> dict[str, list[str]]:
     if view.stage == "decks":
         found |= {name: [deck.about, deck.about.partition(".")[0]] for name, deck in settings.decks.items()}
     for side in (view.you, view.rival):
-        found |= {man.id: ["man", "guy", side.name] for man in side.men}
+        least = min((man.loyalty for man in side.men), default=0)
+        found |= {
+            man.id: ["man", "guy", side.name, *["weakest"] * (man.loyalty == least)] for man in side.men
+        }
         found |= {
             servant.id: ["servant", "girl", "lady", servant.card, side.name] for servant in side.servants
         }

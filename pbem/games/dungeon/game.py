@@ -125,6 +125,12 @@ class Dungeon(Game[DungeonSettings, State, View]):
         own, other = reversed(names) if view.is_gm else names
         found = {WRITER: [own, *own.split()], OTHER: [other, *other.split()]}
         found[WRITER if view.is_gm else OTHER].append("scene")
+        if not view.is_gm and view.scene:
+            skills = {skill.name: skill.size for skill in view.sheet.skills}
+            for noun, dice in (("stat", view.sheet.stats), ("skill", skills)):
+                found |= {name: [f"best {noun}"] for name, size in dice.items() if size == max(dice.values())}
+        low, *_, high = map(str, self.settings.ladder)
+        found |= {low: ["lowest", "smallest", "minimum"], high: ["max", "maximum", "highest", "biggest"]}
         found[OTHER].append(view.player if view.is_gm else view.gm)
         return found
 

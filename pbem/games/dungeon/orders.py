@@ -78,7 +78,7 @@ class Sexy(Order):
 
     syntax = ("SEXY {size}",)
     examples = ("SEXY D8",)
-    verbs = "sexiness, heat, spice, spicier, sexier, steamier, daring, steaminess"
+    verbs = "sexiness, heat, spice, spicier, sexier, steamier, daring, steaminess, keep it tame"
     small_words = (
         "die dice raise lower bump turn crank change drop down level leave dial bit thing push move increase"
     )
@@ -107,7 +107,7 @@ class Roll(Order):
     )
     synonyms: ClassVar = {
         "THREATEN": "threat, threatening, threateningly, intimidate, menace",
-        "TEASE": "stake, bet, wager",
+        "TEASE": "stake, bet, wager, risk",
     }
     verbless = True
     shared_key = "action"
@@ -160,7 +160,7 @@ class Approve(Order):
     verbs = (
         "approved, accept, accepted, looks good, looks great, looks fine, is fine, is ok, happy with, sheet "
         "fine, sheet good, ok sheet, ok character, thumbs up, yes to, is approved, is accepted, green "
-        "light, wave through, sign off on, she is in, he is in, ok her, ok him, good to go, character fine, "
+        "light, wave through, sign off on, is in, ok her, ok him, good to go, character fine, "
         "character good, okay sheet, pass sheet"
     )
     small_words = "sheet character your it him her is she he that this as {character}"
@@ -173,8 +173,10 @@ class Return(Order):
 
     syntax = ("RETURN {note}",)
     examples = ("RETURN: A pet dragon is a bit much. How about a newt?",)
-    verbs = "send back, return it, return sheet, bounce back, hand back"
-    small_words = "sheet it note character"
+    verbs = (
+        "send back, return it, return sheet, bounce back, hand back, not approving, not approve, not approved"
+    )
+    small_words = "sheet it note character yet can"
     shared_key = "verdict"
     note: Annotated[str, Prose()]
 
@@ -203,9 +205,9 @@ class Scene(Order):
     verbs = (
         "open, start, begin, run, bring, meet, face, encounter, throw, kick off, put against, pit against, "
         "send in, launch, use, go with, pick, choose, play, lead with, unleash, introduce, is up first, is "
-        "up next, comes next, have turn up, have show up, scene is, next up, time for"
+        "up next, comes next, have turn up, have show up, scene is, next up, time for, first up"
     )
-    small_words = "off opening"
+    small_words = "off opening she he"
     verbless = True
     shared_key = "next"
     opens_chapter = True
@@ -334,10 +336,10 @@ class Onward(Order):
     syntax = ("ONWARD",)
     examples = ("ONWARD",)
     verbs = (
-        "onwards, carry on, skip description, skip narration, move on, please continue, continue please, "
-        "move along, no description, without description, without describing, without me describing, move "
-        "things along, without narrating, nothing to add, nothing to describe, no story from me, let scene "
-        "move, skip ahead"
+        "onwards, carry on, carry on without narrating, skip description, skip narration, move on, please "
+        "continue, continue please, move along, no description, without description, without describing, "
+        "without me describing, move things along, without narrating, nothing to add, nothing to describe, "
+        "no story from me, let scene move, skip ahead"
     )
     small_words = "story scene it"
     shared_key = "action"
@@ -392,7 +394,8 @@ class Describe(Order):
     syntax = ("DESCRIBE {what}: {text}",)
     examples = ("DESCRIBE SCENE: It fills the corridor, and it is humming.",)
     verbs = "description"
-    small_words = "like this"
+    unprompted = "describe"
+    small_words = "like this as"
     one_per = ("what",)
     what: Annotated[str, Choice("SCENE", "SETTING", sort="thing to describe")]
     text: Annotated[str, Prose()]
@@ -543,7 +546,7 @@ class Genre(Order):
     examples = ("GENRE: science fiction, more comedy than horror",)
     before_prose = (
         "make genre, genre should be, genre will be, genre to be, set genre to, set genre as, change genre to, "
-        "record genre as, our genre is, let genre be, put genre as, record the genre is"
+        "record genre as, our genre is, let genre be, put genre as, play it as, record the genre is"
     )
     timing = Timing.AT_ONCE
     one_line = True

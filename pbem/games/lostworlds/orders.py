@@ -65,9 +65,10 @@ class Signup(MusterOrder):
     examples = ("SIGNUP Q1",)
     verbs = (
         "join, volunteer, enlist, count me in, put me down, i am in, vote, come along, take part, "
-        "participate, have place, go on quest, go to, head to, travel to, put name down, save place, save spot, "
-        "add me, include me, up for quest, want in, enrol, enroll, sign on, tag along, "
-        "go see, visit, save seat, put me on, would like place, want place, would like spot, want spot, take a place"
+        "participate, have place, go on quest, go to, head to, travel to, put name down, save place, save "
+        "spot, add me, include me, up for quest, want in, enrol, enroll, sign on, tag along, go see, go "
+        "there, visit, save seat, put me on, would like place, want place, would like spot, want spot, take "
+        "a place"
     )
     small_words = "quest trove place spot party expedition head trip journey"
     verbless = True
@@ -80,7 +81,7 @@ class Withdraw(MusterOrder):
 
     syntax = ("WITHDRAW",)
     examples = ("WITHDRAW",)
-    verbs = "drop out, pull out, back out, count me out, take me off, give up place, remove me"
+    verbs = "drop out, pull out, back out, count me out, take me off, take name off, give up place, remove me"
     small_words = "from of quest party list"
 
 
@@ -93,7 +94,7 @@ class Rest(MusterOrder):
         "take break, need break, need break from mail, need break from email, sit out, stop mail, pause "
         "mail, stop mailing, stop email, pause email"
     )
-    small_words = "at keep while for"
+    small_words = "at keep while for send sending"
 
 
 class Wake(MusterOrder):
@@ -122,7 +123,8 @@ class Deed(Order):
     goes_first = True
     synonyms: ClassVar = {
         "sneak": "stealth, stealthily, creep, creeping, tiptoe, slink, skulk, crawl, slip past",
-        "parley": "talk, negotiate, persuade, diplomacy, sweet talk, bargain, convince, haggle, parlay",
+        "parley": "talk, negotiate, persuade, diplomacy, sweet talk, bargain, convince, haggle, parlay, "
+        "apologise, apologize",
         "fight": "attack, combat, battle, smash, shoot, stab, strike, hack, slash",
         "trick": "bluff, trickery, outwit, deceive, con, fool",
         "lore": "knowledge, decipher, translate",
@@ -130,7 +132,7 @@ class Deed(Order):
         "climb": "scale, clamber, scramble, shin",
         "track": "trail, tracks, footprints, spoor, follow the tracks, follow the trail",
         "swim": "wade, paddle, dive",
-        "craft": "dismantle, repair, rig, build, jury rig",
+        "craft": "dismantle, repair, fix, mend, tinker, rig, build, jury rig",
         "tame": "calm, soothe",
         "ward": "dispel",
     }
@@ -158,7 +160,7 @@ class Explore(Deed):
     syntax = ("EXPLORE {approach} [{cost}]: {how}",)
     examples = ("EXPLORE lore TROUBLE: I read the warning aloud.",)
     verbs = "search, investigate, scout, look around, look for, examine, study, find out, for information, for clue, "
-    verbs += "for secret, for hidden fact, look round, snoop around, dig up, uncover"
+    verbs += "for secret, for hidden fact, look round, snoop around, dig up, uncover, see what, to learn"
     small_words = "approach skill roll dice hidden fact clue pay invite risk area deed information"
     cost: Cost = "PRICE"
     how: Annotated[str, Narration(after="approach", options=("price", "trouble"))] = ""
@@ -192,13 +194,16 @@ class Push(Order):
 
     syntax = ("PUSH {cost} [IF LESS]",)
     examples = ("PUSH PRICE IF LESS",)
-    verbs = "spend supply, pay supply, use supply"
+    verbs = "spend supply, pay supply, use supply, pay price, pay the price"
     small_words = (
-        "pay paying invite inviting spend spending roll only luck is come turn out venture dice result"
+        "pay paying invite inviting spend spending roll only luck is come turn out venture dice result "
+        "improve"
     )
     synonyms: ClassVar = {
         "PRICE": "supply",
-        "IF LESS": "if poor, if poorly, if bad, if badly, if low, if short, if needed, if necessary, if need, if fail",
+        "IF LESS": english.each(
+            "if", "poor, poorly, bad, badly, low, short, needed, necessary, need, less, fail"
+        ),
     }
     cost: Cost
     if_less: bool = False

@@ -40,7 +40,9 @@ class StorySoFar(Question):
 
     syntax = ("STORY", "STORY SO FAR")
     examples = ("STORY",)
-    verbs = english.each(english.SEND, "story so far, whole story, whole tale, recap, story up to now")
+    verbs = english.each(
+        english.SEND, "story so far, whole story, whole tale, recap, story up to now, story up to here"
+    )
     small_words = "read"
     only_asks = True
 

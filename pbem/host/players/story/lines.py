@@ -26,7 +26,7 @@ _ROUND_A_NOTE = (
 )
 _NOTE_HEADING = rf"(?!take note)(?=(?:\S{{1,12}} ){{0,5}}(?:notes?|jot)\b)(?:{_ROUND_A_NOTE},? ){{1,9}}"
 _FOR_ONESELF = (
-    rf"(?i:{_NOTE_HEADING}{_ROUND_A_NOTE}(?= ?[:：])|(?=(?:\S{{1,12}} ){{0,6}}(?:{_PRIVATELY})\b){_NOTE_HEADING}that"
+    rf"(?i:{_NOTE_HEADING}{_ROUND_A_NOTE}(?= ?[:：])|(?=(?:\S{{1,12}} ){{0,6}}(?:{_PRIVATELY}|me)\b){_NOTE_HEADING}that"
     r"|notes? (?:to|for) (?:myself|self|me)|(?:reminder|memo)s? (?:to|for) (?:my)?self"
     r"|(?:please )?(?:make|keep|take|add) a (?:private|secret) note)"
 )
