@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 
 import pytest
-from sqlalchemy import event, select, update
+from sqlalchemy import event, select, text, update
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
 from pbem.errors import Refused
@@ -30,6 +30,32 @@ def at_once(club, work):
 
     with ThreadPoolExecutor(WRITERS) as pool:
         return list(pool.map(run, range(WRITERS)))
+
+
+def waits_for_disk(host, connection):
+    setting = "PRAGMA synchronous" if host.database.path else "SHOW synchronous_commit"
+    return connection.scalar(text(setting)) in (2, "on")
+
+
+def test_only_a_transaction_that_asks_for_it_goes_unsynced(club):
+    database = club.host.database
+    for way in (database.writing, database.connection, database.one_statement) * 2:
+        with database.writing(synced=False) as session:
+            assert not waits_for_disk(club.host, session)
+        with way() as connection:
+            assert waits_for_disk(club.host, connection)
+
+
+def test_a_receipt_is_on_the_disk_before_it_leaves(hunt, monkeypatch):
+    claim, synced = outbox.claim, []
+
+    def watched_claim(session, *arguments):
+        synced.append(waits_for_disk(hunt.host, session))
+        return claim(session, *arguments)
+
+    monkeypatch.setattr(outbox, "claim", watched_claim)
+    assert "FRIEND bob" in hunt.reply("alice", "FRIEND bob")
+    assert synced and all(synced)
 
 
 def test_concurrent_writers_lose_no_update(club):
