@@ -145,7 +145,7 @@ class Venture(Deed):
     syntax = ("VENTURE {approach}: {how}",)
     examples = ("VENTURE climb: I go up the chain, hand over hand.",)
     verbs = (
-        "attempt, try, use, press on, push on, push ahead, make headway, make progress, headway by, for "
+        "attempt, try, use, press on, push ahead, make headway, make progress, headway by, for "
         "impact, for progress, my deed, "
     )
     verbs += english.each("get, get us, lead us", "across, over, past, through")

@@ -48,7 +48,7 @@ _ASKS_FOR_DICE = re.compile(
     r"(?:please,? )?(?P<start>(?:can|could|would) you (?:please )?|(?P<own>i(?: will|['’]?ll) |let me ))?"
     r"(?:just )?(?:roll|throw|toss) (?:me )?(?:an? )?"
     r"(?:(?P<dice>\d{0,3}d\d{1,4}(?:[-+]\d{1,3})?)|(?:(?P<count>\w+) )?(?P<sides>\w+)[- ]sided dic?e)(?: for me)?"
-    r"(?P<purpose>,? (?:just )?(?:for|to(?= see| decide| settle| find| pick| test| check)) (?:\w+[ '’]?){1,10}+)?"
+    r"(?P<purpose>,? (?:just )?(?:for|to(?= see| decide| settle| find| pick| test| check)) [\w '’]{1,60})?"
     r"(?:,? (?:please|pls))?[.!]?(?(start)\??)",
     re.IGNORECASE,
 )
