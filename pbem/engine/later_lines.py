@@ -188,6 +188,9 @@ class _LaterLines:
             return None if move.opens else found
         if not issubclass(found.kind, Carrying) or (found.kind is Stop and self._names_orders(carried)):
             return found
+        # "Next turn that Muse is getting a dressing down" only threatens.
+        if not deliberate and fold_name(carried).startswith(("that ", "this ", "those ", "these ")):
+            return None
         # In "Next turn will be hard, so hire a servant" the order is for now.
         plain = None if deliberate else grammar.read_plainly(alternatives(carried)[0])
         if plain and not plain.opens and fold_name(carried).split()[0] not in _VERBS:

@@ -86,6 +86,7 @@ def test_a_later_remark_says_who_goes():
         ("Autopilot for me until further notice, exams", "AUTOPILOT"),
         *talk("What would happen if I hired S1?", "I want to check the rules first", "Send Bob the rules"),
         *talk("I need the help of a servant", "What orders did Bob give?", "From the gazette: Bob snores"),
+        ("Next turn that Bob is getting a spy", ""),
         *talk("The gazette: what a rag", "Start a rumour that Bob snores and I can rob him in peace"),
     ],
 )
@@ -97,6 +98,9 @@ def test_to_the_host(tables, typed, right):
     ("typed", "right"),
     [
         ("Tap 1, 2 and 3", "TAP M1, M2, M3"),
+        ("M1 can give me an energy", "TAP M1"),
+        ("cancel my standing answers", "AUTO OFF"),
+        ("M1 can give me a hand", ""),
         ("kiss M6", "CAST Deep Kiss ON M6"),
         ("shield M1", "CAST Whip Lash ON M1"),
         ("Spend my 3 energy on the Coquette", "SUMMON Coquette"),
@@ -125,6 +129,7 @@ def test_in_a_plan(typed, right):
         ("worlds", "I'd rather be a Burglar than a Corsair", "CALLING Burglar"),
         ("worlds", "I vote for the one with the nice view", ""),
         ("worlds", "Jot down for my eyes only: Bob lies", "NOTE: Bob lies"),
+        ("worlds", "Stop emailing me for a while, I'm busy", "REST"),
         ("worlds", "Note privately that Bob lies", "NOTE: Bob lies"),
         ("worlds", "Out of character to the others: I'm away Thursday", "OOC: I'm away Thursday"),
         ("worlds", "Out of character, tell Bob I am slow", "SAY bob: I am slow"),

@@ -561,8 +561,10 @@ class ClauseFinder:
             return None
         meaning.doubtful |= not (meaning.sensible or has_own_verb or sketch.form.kind.whole_list)
         # "I'll get Lorenzo back" may be a boast.
-        is_boast = meaning.filled > 0 and "back" in _words(sketch.tokens)
-        meaning.doubtful |= self.situation.at_once and is_boast
+        is_guess = meaning.filled > 0 and "back" in _words(sketch.tokens)
+        # And "Kasim can give me an energy" names no card, though only one could be played on him.
+        is_guess |= meaning.filled > 0 and not sketch.strong
+        meaning.doubtful |= self.situation.at_once and is_guess
         meaning.doubtful |= sketch.form.kind.is_final or bool(meaning.filled and sketch.unknown)
         # "Friend Ben to buy B1" may only say why.
         meaning.doubtful |= phrase.link == "to" and not (

@@ -45,7 +45,8 @@ class Tap(DuelOrder):
     syntax = ("TAP {men}",)
     examples = ("TAP M1", "TAP M1, M2")
     verbs = (
-        "exhaust, get energy, draw energy, for energy, energy out of, energy from, gets tapped, get tapped"
+        "exhaust, get energy, give energy, draw energy, for energy, energy out of, energy from, gets "
+        "tapped, get tapped"
     )
     small_words = "energy pay of untapped remaining last mana cover cost squeeze bank"
     goes_first = True
@@ -286,11 +287,11 @@ class AutoOff(Auto):
     syntax = ("AUTO OFF [{which}]",)
     examples = ("AUTO OFF", "AUTO OFF V3", "AUTO OFF PASS")
     verbs = (
-        "no auto, turn off auto, turn auto off, switch off auto, end auto, end standing answers, remove "
-        "standing answers, drop standing answers, no standing answers, standing answers off, off standing "
-        "answers, stop auto, disable auto, cancel auto, stop answering automatically, stop passing "
-        "automatically, no more auto, no more standing answers, auto pass off, off automatic, stop "
-        "answering, stop passing"
+        "no auto, turn off auto, cancel standing answers, turn auto off, switch off auto, end auto, end "
+        "standing answers, remove standing answers, drop standing answers, no standing answers, standing "
+        "answers off, off standing answers, stop auto, disable auto, cancel auto, stop answering "
+        "automatically, stop passing automatically, no more auto, no more standing answers, auto pass off, "
+        "off automatic, stop answering, stop passing"
     )
     small_words = "turn answer passing thing setting"
     which: Annotated[str | None, Name("standing answer")] = None

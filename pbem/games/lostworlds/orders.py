@@ -91,8 +91,8 @@ class Rest(MusterOrder):
     syntax = ("REST",)
     examples = ("REST",)
     verbs = (
-        "take break, need break, need break from mail, need break from email, sit out, stop mail, pause "
-        "mail, stop mailing, stop email, pause email"
+        "take break, need break, stop emailing, need break from mail, need break from email, sit out, stop "
+        "mail, pause mail, stop mailing, stop email, pause email"
     )
     small_words = "at keep while for send sending"
 
