@@ -132,7 +132,10 @@ MULTIPLE = "×"
 """With a number after it, the word for an amount of so many times a thing's price."""
 _MULTIPLES = (
     *("double, twice, two times, 2 times, 2x", "triple, treble, three times, 3 times, 3x"),
-    *(f"{word} times, {n} times, {n}x" for n, word in enumerate(("four", "five", "six", "seven"), 4)),
+    *(
+        f"{word} times, {n} times, {n}x"
+        for n, word in enumerate(("four", "five", "six", "seven", "eight", "nine", "ten"), 4)
+    ),
 )
 _WHAT_IT_COST = "the price, the cost, its price, their price, what it cost, what they cost, what i paid"
 SAYINGS = {
@@ -245,6 +248,7 @@ COMMON = SMALL | DOUBTS | SUBJECTS | COURTESY | REASONS | ASKING | INVERTED | {"
 """No thing of a game's is meant by one of these."""
 _ORDINALS = "first second third fourth fifth sixth seventh eighth"
 ORDINALS = {word: n for n, word in enumerate(_ORDINALS.split(), 1)}
+FURTHER = _words("another second third more extra")
 KEEPING = _words("keep stay remain continue renew still keeping staying maintain same")
 TAGS = phrases("would you, will you, could you, can you, ok, okay, yeah, please, pls, alright")
 """At the end of an order, they do not make it a question."""

@@ -225,7 +225,7 @@ class PlainLines:
 
     def _sure(self, understood: Understood, stop: int, text: str) -> Said:
         interpret, standard = self.grammar.situation.interpret, self._standard
-        adds = bool({"another", "second", "more", "again"} & {word.folded for word in words_of(text)})
+        adds = bool({*english.FURTHER, "again"} & {word.folded for word in words_of(text)})
         # "I'll go with Velvet" above DECK Velvet only announces it.
         orders = [
             o for o in understood.readings[0] if adds or not standard or interpret([o])[0] not in standard

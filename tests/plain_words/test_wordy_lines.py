@@ -7,7 +7,8 @@ from pbem.host.players.reading import read
 from tests.games.duel import test_plain_words as duel
 from tests.games.duel.test_cards import GAME, position
 from tests.plain_words.test_kinds import in_story
-from tests.plain_words.test_reader import filed, hunt
+from tests.plain_words.test_reader import filed
+from tests.plain_words.test_reader import hunt as hunt_with
 from tests.support.club import Club
 
 PLANNING = position(GAME, "alice starts", "alice hand Coquette, Deep Kiss, Whip Lash")
@@ -52,14 +53,33 @@ def by_host(club, name, typed):
     ],
 )
 def test_in_a_hunt(typed, right):
-    names = hunt("S1", "H1")[2]
+    names = hunt_with("S1", "H1")[2]
     assert filed(typed) == right.format(**names)
 
 
 def test_an_amount_is_given_as_a_multiple_of_the_price():
-    price = hunt("S1", "H1")[1].pairs["AX1"].price
+    price = hunt_with("S1", "H1")[1].pairs["AX1"].price
     assert filed("Sell {M} at three times what it cost") == f"SELL AX1 FOR {3 * price}"
     assert filed("{M} cost twice what I paid") == "-"
+
+
+def test_another_hire_beside_one_on_file_is_asked_about(hunt):
+    hunt.reply("alice", "Hire a servant")
+    assert "HIRE S2" not in hunt.reply("alice", "Hire a servant")
+    assert "HIRE S2" in hunt.reply("alice", "Hire a second servant and have him spy on bob")
+    assert "SPY" not in str(hunt.seat("alice").orders).upper()
+    answer = hunt.reply("alice", "yes")
+    assert all(line in answer for line in ("HIRE S1", "HIRE S2", "SPY S2 bob"))
+    assert "HIRE S3" not in hunt.reply("alice", "Hire a servant", "Hire another servant")
+
+
+def test_each_choice_sells_the_pair_that_it_buys(tables):
+    with read_only(tables.host) as tx:
+        game = tx.lock("hunt")
+        seat = game.seat("alice")
+        [asked] = read(game, seat, ["Buy an ordinary pair in shop A and sell it for 300"]).reading.mistakes
+    assert len(asked.choices) > 1
+    assert all(buy.split()[2] == sell.split()[1] for buy, sell in asked.choices)
 
 
 def test_a_later_remark_says_who_goes():

@@ -46,8 +46,10 @@ class Meaning:
     """A pronoun stood for a part."""
 
     def then(self, other: "Meaning") -> "Meaning":
+        pairs = islice(product(self.readings, other.readings), MOST_CHOICES)
         readings = [
-            first + second for first, second in islice(product(self.readings, other.readings), MOST_CHOICES)
+            first + (_referring_to(first, self.readings[0], second) if other.referred else second)
+            for first, second in pairs
         ]
         sensible, doubtful = self.sensible and other.sensible, self.doubtful or other.doubtful
         return Meaning(
@@ -91,10 +93,7 @@ class Chooser:
         return any(value in self._last_parts() for value in vars(meaning.readings[0][0]).values())
 
     def _last_parts(self) -> list[Any]:
-        last = self.situation.interpret(self.before)[-1:] if self.follows_order else []
-        parts = (part for order in last for part in vars(order).values())
-        entries = (entry for part in parts for entry in (part if type(part) is tuple else [part]))
-        return [entry[0] if type(entry) is tuple else entry for entry in entries]
+        return _parts_of(self.situation.interpret(self.before)[-1:] if self.follows_order else [])
 
     def _rank(self, meaning: Meaning) -> tuple[bool, int, bool]:
         return not meaning.sensible, meaning.filled, meaning.doubtful
@@ -343,6 +342,8 @@ class Chooser:
         if not good and (filled or not options):
             return None
         chosen, clashes = self._without_equals(sketch, wish, good or options, so_far)
+        if len(chosen) == 1 and (further := self._beyond_file(sketch, chosen[0], so_far)):
+            chosen, clashes = [further], True
         # "For that one" stands for something that could not be found.
         is_lost = (
             not referred and sketch.words & {"that", "one"} and any(s.marker in sketch.words for s in missing)
@@ -350,6 +351,18 @@ class Chooser:
         return Meaning(
             [[order] for order in chosen], bool(good), clashes or bool(is_lost), filled, bool(referred)
         )
+
+    def _beyond_file(self, sketch: Sketch, order: Order, so_far: Sequence[Order]) -> Order | None:
+        """With a hire on file, "hire another" may ask for the next place, or be that same line sent again."""
+        words = {word for token in sketch.tokens for word in token.word.split()}
+        on_file, interpret = self.situation.on_file, self.situation.interpret
+        if not (words & english.FURTHER and on_file) or sketch.form.is_command:
+            return None
+        is_mails_own = any(type(each) is type(order) for each in (*self.before, *so_far))
+        if is_mails_own or interpret([order])[-1] not in on_file:
+            return None
+        further = interpret([*on_file, order])[-1]
+        return further if type(further) is type(order) and further not in on_file else None
 
     def _by_price(self, sketch: Sketch, options: Sequence[Order], word: str) -> list[Order]:
         """The cheapest, or the dearest."""
@@ -414,6 +427,24 @@ class Chooser:
 
 def with_parts(order: Any, values: Mapping[str, object]) -> Any:
     return replace(order, **values)
+
+
+def _referring_to(reading: Sequence[Order], first: Sequence[Order], orders: list[Order]) -> list[Order]:
+    """In "buy the clogs and sell them", "them" was found in the `first` reading, and differs in each."""
+    if not reading or type(reading[-1]) is not type(first[-1]):
+        return orders
+    instead = dict(zip(_parts_of(first[-1:]), _parts_of(reading[-1:]), strict=False))
+    names = (
+        {name: instead[part] for name, part in vars(each).items() if type(part) is str and part in instead}
+        for each in orders
+    )
+    return [with_parts(order, own) for order, own in zip(orders, names, strict=True)]
+
+
+def _parts_of(orders: Sequence[Order]) -> list[Any]:
+    parts = (part for order in orders for part in vars(order).values())
+    entries = (entry for part in parts for entry in (part if type(part) is tuple else [part]))
+    return [entry[0] if type(entry) is tuple else entry for entry in entries]
 
 
 def _is_aimed(sketch: Sketch) -> bool:
