@@ -91,12 +91,16 @@ document.addEventListener("click", async (event) => {
     return closeForm(byId("order"));
   }
   const chip = event.target.closest(".chips a, a.pick");
-  if (!chip || !byId("composer") || event.ctrlKey || event.metaKey) return;
+  if (!chip || !byId("desk") || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   picked = chip;
   const piece = chip.closest(".p-piece") ?? chip;
   piece.ariaBusy = "true";
-  await load((wanted = chip.href), "composer").finally(() => { piece.ariaBusy = null; });
+  wanted = chip.href;
+  await deskLoaded
+    .then(() => load(chip.href, "composer"))
+    .catch(() => go(chip.href))
+    .finally(() => { piece.ariaBusy = null; });
   byId("order")?.focus();
 });
 
@@ -152,5 +156,5 @@ async function watch() {
   else go(byId("moved").querySelector("a").href);
 }
 
-if (byId("desk")?.dataset.load) load(byId("desk").dataset.load, "desk");
+const deskLoaded = Promise.resolve(byId("desk")?.dataset.load && load(byId("desk").dataset.load, "desk"));
 if (byId("standing")) setTimeout(watch, 2000);

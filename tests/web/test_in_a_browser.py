@@ -102,13 +102,23 @@ def test_a_pick_narrows_the_lists_below_it(club, browsers):
         expect(page.get_by_label("partner", exact=True).locator("option")).to_have_text([partner])
 
 
+def is_desk(request):
+    return request.headers.get("x-part") == "desk"
+
+
 def test_on_a_phone_a_card_is_played_without_leaving_the_table(browsers, database_url):
     with practice_game(load_variant("duel", None), "Robin", None, 3, gm=False) as game:
         game.stop_clock()
         with serving(make_app(game.host, ADDRESS, go_on), "127.0.0.1", 0) as address:
             page = browsers.open(address=address, phone=True)
-            press(page, "Play the suggested move")
+            expect(page.locator("#composer")).to_be_visible()
+            # A quick finger picks a card before the desk of the next page has arrived.
+            held = []
+            page.route("**/orders", lambda way: held.append(way) if is_desk(way.request) else way.fallback())
+            with page.expect_request(is_desk):
+                press(page, "Play the suggested move")
             page.locator(".pick", has_text="Gracious Hostess").click()
+            held.pop().continue_()
             expect(page.locator("#order")).to_contain_text("costs 4 energy")
             page.keyboard.press("Escape")
             (card := page.locator(".pick", has_text="Our Song")).click()
