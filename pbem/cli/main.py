@@ -2,6 +2,8 @@
 
 import gc
 import sys
+from collections.abc import Mapping
+from functools import cache
 from importlib import import_module
 from types import ModuleType
 from typing import Any
@@ -41,13 +43,18 @@ def _imported(name: str) -> ModuleType:
     return sys.modules[name]
 
 
+@cache
+def _commands_in(module: str) -> Mapping[str, Any]:
+    parent = typer.Typer(add_completion=False, rich_markup_mode=None)
+    parent.add_typer(_imported(f"pbem.cli.{module}").app)
+    return typer.main.get_group(parent).commands
+
+
 class _Commands(TyperGroup):
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         for module in _MODULES:
             if cmd_name not in self.commands:
-                parent = typer.Typer(add_completion=False, rich_markup_mode=None)
-                parent.add_typer(_imported(f"pbem.cli.{module}").app)
-                self.commands.update(typer.main.get_group(parent).commands)
+                self.commands.update(_commands_in(module))
         return self.commands.get(cmd_name)
 
     def list_commands(self, ctx: Any) -> list[str]:

@@ -3,7 +3,7 @@
 import inspect
 import sys
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar, dataclass_transform
 
 from pbem.engine.codec import from_data, tag_of, to_data
@@ -21,6 +21,7 @@ class Notice:
 
     kind: ClassVar[str]
     phrases: ClassVar[str]
+    _compared: ClassVar[tuple[str, ...]]
 
     def __init_subclass__(cls, phrases: str | None = None) -> None:
         if "kind" in inspect.get_annotations(cls):
@@ -29,12 +30,28 @@ class Notice:
             raise TypeError(
                 f'{cls.__name__} must belong to a family, such as `class Fact(Notice, phrases="KIND/notices.html")`.'
             )
-        dataclass(frozen=True)(cls)
+        # A command loads hundreds of these, and would spend a tenth of its time on writing their methods.
+        cls.__doc__ = cls.__doc__ or cls.__name__
+        dataclass(frozen=True, eq=False, repr=False)(cls)
+        cls._compared = tuple(each.name for each in fields(cls) if each.compare)  # type: ignore[arg-type]
         cls.kind = tag_of(cls)
         if phrases:
             cls.phrases = phrases
         elif _KINDS.setdefault(cls.phrases.split("/")[0], {}).setdefault(cls.kind, cls) is not cls:
             raise TypeError(f"There are two notices called {cls.__name__}.")
+
+    def _values(self) -> tuple[Any, ...]:
+        return tuple([getattr(self, name) for name in self._compared])
+
+    def __eq__(self, other: object) -> bool:
+        return self._values() == other._values() if type(other) is type(self) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._values())
+
+    def __repr__(self) -> str:
+        shown = ", ".join(f"{name}={getattr(self, name)!r}" for name in self._compared)
+        return f"{type(self).__qualname__}({shown})"
 
     def as_data(self) -> dict[str, Any]:
         return {"kind": self.kind, **to_data(self)}

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined, Template
+from jinja2.bccache import Bucket, BytecodeCache
 from markupsafe import Markup
 
 from pbem.engine.game import AnyGame
@@ -115,6 +116,23 @@ def _shipped(name: str) -> str | None:
     return path.read_text(encoding="utf-8") if ".." not in name and path.is_file() else None
 
 
+class _Compiled(BytecodeCache):
+    def __init__(self) -> None:
+        self._kept: dict[str, bytes] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.bytecode_from_string(self._kept.get(bucket.key, b""))
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._kept[bucket.key] = bucket.bytecode_to_string()
+
+
+@lru_cache(maxsize=32)
+def _compiled(theme: Theme, folder: str) -> _Compiled:
+    """Or each change to one of an organizer's templates would compile all the shipped ones again."""
+    return _Compiled()
+
+
 @lru_cache(maxsize=32)
 def _environment(overrides: tuple[tuple[str, str], ...], theme: Theme, folder: str) -> Environment:
     own = dict(overrides)
@@ -130,6 +148,7 @@ def _environment(overrides: tuple[tuple[str, str], ...], theme: Theme, folder: s
         undefined=StrictUndefined,
         autoescape=True,
         auto_reload=False,
+        bytecode_cache=_compiled(theme, folder) if overrides else None,
     )
     environment.filters.update(FILTERS)
     theming.install(environment, theme, folder)

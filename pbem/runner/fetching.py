@@ -5,7 +5,7 @@ import logging
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select, update
 from sqlalchemy.orm import Session
 
 from pbem.host.core import Host, Transaction, alert, clear_alert, keys, transaction
@@ -15,7 +15,7 @@ from pbem.mail.incoming import Envelope, read_envelope
 from pbem.mail.transport import LONGEST_THROTTLE, Fetched, MailTrouble, Throttled
 from pbem.runner import withheld_mail
 from pbem.runner.clock_jumps import ask_server_the_time
-from pbem.runner.lapsing_login import warn_of_lapse
+from pbem.runner.lapsing_login import WARNED_AT, next_lapse, warn_of_lapse
 from pbem.store import games, inbox
 from pbem.store.erasing import headers_of
 from pbem.store.models import Fate, HostRow, IncomingRow
@@ -26,8 +26,12 @@ _PATIENCE = timedelta(minutes=15)
 """How long the mailbox may be out of reach before moderators are told."""
 _PUT_BY = "\n"
 """No folder's name begins so."""
-_CURSORS = select(HostRow.mailbox, HostRow.cursors)
-_BEFOREHAND = select(HostRow.fetch_trouble, HostRow.fetch_again_at, HostRow.clock_in_doubt)
+_BEFOREHAND = select(
+    HostRow.fetch_trouble, HostRow.fetch_again_at, HostRow.clock_in_doubt, HostRow.mailbox, HostRow.cursors
+).add_columns(WARNED_AT.scalar_subquery())
+_FETCHED = update(HostRow).values(
+    fetched_at=bindparam("began"), fetch_trouble=None, fetch_trouble_since=None, fetch_again_at=None
+)
 
 
 def fetch(host: Host) -> int:
@@ -46,29 +50,29 @@ def fetch(host: Host) -> int:
             row.cursors = dict(cursors)
 
     with host.database.one_statement() as connection:
-        last_trouble, again_at, clock_in_doubt = connection.execute(_BEFOREHAND).one()
+        last_trouble, again_at, clock_in_doubt, mailbox, cursors, warned_at = connection.execute(
+            _BEFOREHAND
+        ).one()
     try:
         # A time further ahead than we ever set one means that the clock has been put back since.
         if last_trouble and again_at and began < again_at <= began + timedelta(seconds=LONGEST_THROTTLE):
             raise MailTrouble(last_trouble)
+        if mailbox != host.mailbox_name:
+            cursors = _change_mailbox(host)
         if clock_in_doubt:
-            ask_server_the_time(host, _cursors(host))
-        host.mailbox.fetch(_cursors(host), host.config.limits.message_bytes, keep)
+            ask_server_the_time(host, cursors)
+        host.mailbox.fetch(cursors, host.config.limits.message_bytes, keep)
     except MailTrouble as trouble:
         _note_trouble(host, trouble)
         raise
-    with transaction(host) as tx:
-        row = tx.host_row
-        if row.fetch_trouble:
-            log.info("The mailbox can be read again.")
-            clear_alert(tx, "mailbox")
-        row.fetched_at, row.fetch_trouble, row.fetch_trouble_since, row.fetch_again_at = (
-            began,
-            None,
-            None,
-            None,
-        )
-        warn_of_lapse(tx)
+    if last_trouble or warned_at or next_lapse(host):
+        with transaction(host) as tx:
+            if last_trouble:
+                log.info("The mailbox can be read again.")
+                clear_alert(tx, "mailbox")
+            warn_of_lapse(tx)
+    with host.database.connection() as connection:
+        connection.execute(_FETCHED, {"began": began})
     return stored
 
 
@@ -127,11 +131,8 @@ def _is_for_us(host: Host, session: Session, envelope: Envelope) -> bool:
     return bool(inbox.keys_among(session, keys.tokens_in(envelope)))
 
 
-def _cursors(host: Host) -> dict[str, str]:
-    with host.database.one_statement() as connection:
-        mailbox, cursors = connection.execute(_CURSORS).one()
-    if mailbox == host.mailbox_name:
-        return dict(cursors)
+def _change_mailbox(host: Host) -> dict[str, str]:
+    """Gives the cursors for the mailbox that is now configured."""
     with host.database.writing() as session:
         row = session.get_one(HostRow, 1)
         # IMAP cursors are kept when only the server's name changes; their UIDVALIDITY shows if they still hold.

@@ -11,6 +11,7 @@ from pbem.store.models import AlertRow
 
 _TOPIC = "login"
 _NOTICE, _AGAIN_AFTER = timedelta(days=3), timedelta(days=1)
+WARNED_AT = select(AlertRow.at).filter_by(game_id=None, topic=_TOPIC, open=True).limit(1)
 
 
 def next_lapse(host: Host) -> datetime | None:
@@ -22,7 +23,7 @@ def warn_of_lapse(tx: Transaction) -> None:
     """Once a day, which also reaches the moderator of a game that has begun since."""
     lapse = next_lapse(tx.host)
     soon = lapse if lapse and lapse - tx.now < _NOTICE else None
-    said_at = tx.session.scalar(select(AlertRow.at).filter_by(game_id=None, topic=_TOPIC, open=True))
+    said_at = tx.session.scalar(WARNED_AT)
     if said_at and (not soon or tx.now - said_at >= _AGAIN_AFTER):
         clear_alert(tx, _TOPIC)
     if soon:

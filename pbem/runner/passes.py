@@ -117,12 +117,16 @@ def _take_turns(host: Host, may_fetch: bool, stopping: Callable[[], bool]) -> Ta
             may_fetch = False
         # Asked again after the fetch: a daemon looks at the clock here, before a jump can run a turn.
         if not stopping():
-            awake = _awake(host, games.games_awake)
+            agenda = host.agenda()
+            awake = _awake(host, agenda, games.games_awake)
             if len(awake) >= WORTH_MORE_CORES:
                 host.spare_cores.start()
             tally.attended += _work_through(host, GameRow, awake, visit, monotonic() + SLICE, dispatch)
-            until = monotonic() + SLICE
-            tally.attended += sum(tend_league(host, each, until) for each in _awake(host, leagues.awake))
+            until, awake = (
+                monotonic() + SLICE,
+                _awake(host, host.agenda() if awake else agenda, leagues.awake),
+            )
+            tally.attended += sum(tend_league(host, each, until) for each in awake)
         dispatch.end_round()
         idle_rounds = 0 if tally.done > done else idle_rounds + 1
         agenda = host.agenda()
@@ -199,9 +203,8 @@ def _readable(host: Host, waits_for_fetch: bool) -> list[int]:
         return ids
 
 
-def _awake(host: Host, find: Callable[[Session, datetime], Sequence[int]]) -> Sequence[int]:
+def _awake(host: Host, agenda: Agenda, find: Callable[[Session, datetime], Sequence[int]]) -> Sequence[int]:
     """Only games or leagues whose time came before the last good fetch: until then, their mail may be unread."""
-    agenda = host.agenda()
     by = agenda.fetched_until
     if by and agenda.first_unread:
         by = min(by, agenda.first_unread - timedelta.resolution)

@@ -43,6 +43,8 @@ def send_some(host: Host, seconds: float) -> int:
             done += _send_batch(host, rows, files, until, suspect)
             if outages:
                 note_recovery(host)
+            elif len(rows) < _BATCH:
+                break
     return done
 
 

@@ -16,6 +16,10 @@ from pbem.store.database import StoreTrouble
 from pbem.store.models import NO_RULES, AlertRow, Fate, GameRow, GameState, IncomingRow, LeagueRow
 
 _EVERY = timedelta(seconds=15)
+_OF_OTHER_PACKAGES = select(GameRow.id, GameRow.kind).where(
+    GameRow.kind.not_in(KINDS), GameRow.state != GameState.ENDED
+)
+_LEAGUES_WAITING = select(LeagueRow.id).filter_by(paused_because=NO_RULES)
 _WAITING = union(
     select(AlertRow.game_id).filter_by(topic=NO_RULES, open=True),
     select(IncomingRow.game_id).filter_by(fate=Fate.PENDING, trial=NO_RULES),
@@ -29,12 +33,9 @@ def watch_rules(host: Host) -> None:
         return
     host.rules_watched_at = now
     plugins.look_again()
-    theirs = select(GameRow.id, GameRow.kind).where(
-        GameRow.kind.not_in(KINDS), GameRow.state != GameState.ENDED
-    )
     with host.database.one_statement() as connection:
-        going, waiting = connection.execute(theirs).all(), set(connection.scalars(_WAITING))
-        leagues = connection.scalars(select(LeagueRow.id).filter_by(paused_because=NO_RULES)).all()
+        going, waiting = connection.execute(_OF_OTHER_PACKAGES).all(), set(connection.scalars(_WAITING))
+        leagues = connection.scalars(_LEAGUES_WAITING).all()
     if None in waiting:
         # Mail about a league is simply tried again.
         with host.database.writing() as session:

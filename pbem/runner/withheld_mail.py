@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from pbem.host.core import Scope, Transaction, alert, clear_alert
 from pbem.host.core.notices.alerts import MailWithheld
@@ -11,6 +11,8 @@ from pbem.mail.transport import Fetched
 from pbem.markers import without_addresses
 from pbem.store import games, inbox
 from pbem.store.models import Fate, GameState, IncomingRow
+
+_WITH_DIGEST = select(IncomingRow).where(IncomingRow.digest.in_(bindparam("digests")))
 
 
 def set_aside(tx: Transaction, message: Fetched, sender: str) -> None:
@@ -44,8 +46,7 @@ def set_aside(tx: Transaction, message: Fetched, sender: str) -> None:
 
 def note_handed_over(tx: Transaction, batch: Sequence[Fetched]) -> None:
     """Any of these that was withheld before needs nobody now."""
-    same = IncomingRow.digest.in_([_digest(message) for message in batch])
-    for row in tx.session.scalars(select(IncomingRow).where(same)).all():
+    for row in tx.session.scalars(_WITH_DIGEST, {"digests": [_digest(message) for message in batch]}).all():
         row.fate = Fate.DISMISSED
         clear_alert(tx.lock(row.game_id) if row.game_id else tx, f"set aside {row.id}")
 

@@ -190,7 +190,9 @@ def _next_in_line(path: str) -> Iterator[None]:
 
 def _postgresql(url: URL) -> Engine:
     try:
-        engine = create_engine(url, hide_parameters=True, connect_args={"connect_timeout": 10, **_KEEPALIVES})
+        how = {"connect_timeout": 10, **_KEEPALIVES}
+        # Looking for the hstore extension would cost each command a slow query.
+        engine = create_engine(url, hide_parameters=True, connect_args=how, use_native_hstore=False)
     except (ImportError, exc.NoSuchModuleError):
         raise Refused("PostgreSQL needs its driver: install pbem with the postgres extra.") from None
 
