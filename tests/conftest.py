@@ -1,11 +1,13 @@
 """What all tests share: seeded property tests, and no silent skips in CI."""
 
+import gc
 import os
 import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from pbem.garbage import collect_seldom
 from tests.support import shortcuts, tiny
 from tests.support.scratch import scratch_root
 
@@ -22,6 +24,15 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_sessionstart():
+    gc.disable()
+
+
+def pytest_collection_finish():
+    collect_seldom()
+    gc.enable()
 
 
 @pytest.hookimpl(wrapper=True)

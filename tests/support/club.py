@@ -58,13 +58,17 @@ class Sent:
         return message_from_bytes(self.raw, policy=READING)
 
     @cached_property
+    def _head(self):
+        return message_from_bytes(re.split(b"\r?\n\r?\n", self.raw, maxsplit=1)[0], policy=READING)
+
+    @cached_property
     def to(self):
-        return self.message["To"].addresses[0].addr_spec
+        return self._head["To"].addresses[0].addr_spec
 
     @cached_property
     def subject(self):
         """Without the code that a question has there."""
-        return re.sub(r" \[[a-z2-7]{20}\]$", "", str(self.message["Subject"]))
+        return re.sub(r" \[[a-z2-7]{20}\]$", "", str(self._head["Subject"]))
 
     @cached_property
     def text(self):
@@ -96,7 +100,7 @@ class Sent:
 
 def plain_mail(sender, text, subject="orders", to=HOST, date=MONDAY, **headers):
     """A fresh mail, not a reply. Write header names with _ for -."""
-    message = EmailMessage()
+    message = EmailMessage(READING)
     message["From"], message["To"], message["Subject"] = address_of(sender), to, subject
     message["Date"], message["Message-ID"] = format_datetime(date), make_msgid(domain="example.net")
     for name, value in headers.items():

@@ -18,7 +18,7 @@ def servers():
 
 @pytest.fixture(scope="session")
 def postgres():
-    """One cluster for all tests. Each takes its own `new_database()`, and starts again what it stops."""
+    """One cluster for all tests. One that harms it takes its own `new_database()`, and starts again what it stops."""
     from tests.support.postgres import Postgres
 
     if not Postgres.available():
@@ -27,15 +27,21 @@ def postgres():
         yield cluster
 
 
+@pytest.fixture(scope="session")
+def reused_database(postgres):
+    from tests.support.reused_database import ReusedDatabase
+
+    return ReusedDatabase(postgres)
+
+
 @pytest.fixture(params=os.environ.get("PBEM_TEST_STORES", "sqlite,postgresql").split(","))
 def database_url(request):
     """Runs a test once on each store. None stands for the default, SQLite."""
     if request.param != "postgresql":
         yield None
         return
-    cluster = request.getfixturevalue("postgres")
-    yield (url := cluster.new_database())
-    cluster.drop_database(url)
+    with request.getfixturevalue("reused_database").lent() as url:
+        yield url
 
 
 @pytest.fixture

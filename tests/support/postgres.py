@@ -54,6 +54,7 @@ class Postgres:
                 settings.write(
                     f"listen_addresses = '{LOOPBACK}'\nport = {self.port}\n"
                     f"unix_socket_directories = ''\nfsync = {self._durable}\nshared_buffers = 32MB\n"
+                    f"autovacuum = {self._durable}\n"
                 )
             stack.callback(self.stop, crash=True)
             self.start()

@@ -4,9 +4,11 @@ import html
 import re
 import textwrap
 from dataclasses import dataclass
-from html.parser import HTMLParser
 
 _TAG = re.compile(r"<(/?)([a-zA-Z][\w:]*)[^>]*>")
+_TOKEN = re.compile(r"<!--.*?-->|<[!?][^>]*>|<(/?)([a-zA-Z][\w:]*)([^>]*)>|(<?[^<]*)", re.DOTALL)
+_HREF = re.compile(r'\bhref="([^"]*)"')
+_SPACES = re.compile(r"[ \t\r\n]+")
 _VOID = {"br", "hr", "img", "meta", "link", "col", "wbr"}
 _PARAGRAPHS = {"p", "h1", "h2", "h3", "h4", "ul", "ol", "table", "pre"}
 _BLOCKS = _PARAGRAPHS | {"div", "li", "tr", "blockquote", "hr", "dt", "dd", "caption"}
@@ -84,15 +86,19 @@ class Flattening:
 
     def __call__(self, page: str) -> str:
         reader = _Flattener(self)
-        reader.feed(page)
-        reader.close()
+        for closing, tag, attributes, text in _TOKEN.findall(page):
+            if text:
+                reader.handle_data(html.unescape(text))
+            elif closing:
+                reader.handle_endtag(tag.lower())
+            elif tag:
+                reader.handle_starttag(tag.lower(), attributes)
         reader.end_line()
         return "\n".join(reader.lines) + "\n"
 
 
-class _Flattener(HTMLParser):
+class _Flattener:
     def __init__(self, style: Flattening) -> None:
-        super().__init__()
         self.style = style
         self.lines: list[str] = []
         self.line = ""
@@ -106,13 +112,13 @@ class _Flattener(HTMLParser):
         if is_rule and not self.depth:
             self.lines.append("-- ")
         elif text or even_if_empty:
-            rows = textwrap.wrap(
-                text, self.style.width or 10**6, break_long_words=False, break_on_hyphens=False
-            )
+            width, rows = self.style.width or 10**6, [text]
+            if len(text) > width or not text.isprintable():
+                rows = textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False)
             rows = [row + " " * self.style.flowed for row in rows[:-1]] + rows[-1:]
             self.lines += [(">" * self.depth + " " * bool(self.depth and row)) + row for row in rows or [""]]
 
-    def handle_starttag(self, tag, attrs):
+    def handle_starttag(self, tag, attributes):
         if tag in self.style.breaks:
             self.end_line(even_if_empty=tag == "br")
         self.depth += tag == "blockquote"
@@ -131,7 +137,7 @@ class _Flattener(HTMLParser):
         elif tag == "code":
             self.line += self.style.code
         elif tag == "a":
-            self.href = dict(attrs).get("href") or ""
+            self.href = html.unescape("".join(_HREF.findall(attributes)))
 
     def handle_endtag(self, tag):
         if tag in self.style.breaks:
@@ -155,4 +161,4 @@ class _Flattener(HTMLParser):
             for row in ended:
                 self.line += row
                 self.end_line(even_if_empty=True)
-        self.line += re.sub(r"[ \t\r\n]+", " ", data)
+        self.line += _SPACES.sub(" ", data)

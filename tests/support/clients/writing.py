@@ -8,6 +8,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from email.message import EmailMessage
 from email.utils import format_datetime, parseaddr, parsedate_to_datetime
+from functools import lru_cache
 
 from tests.support.clients.editing import as_page, quotable, remove_mark
 from tests.support.clients.styles import CLIENTS, Draft, Original
@@ -16,7 +17,7 @@ from tests.support.shortcuts import READING
 PLACES = ("above", "below", "inside")
 
 # A long line limit keeps Message-IDs whole, as real clients do.
-_POLICY = email.policy.SMTP.clone(max_line_length=998)
+_POLICY = email.policy.SMTP.clone(max_line_length=998, header_factory=READING.header_factory)
 
 
 def write_reply(
@@ -37,8 +38,7 @@ def write_reply(
     """
     if place not in PLACES:
         raise ValueError(f"No such place: {place}")
-    message = email.message_from_bytes(original, policy=READING)
-    quoted = _original(message)
+    message, quoted = _opened(original)
     for order in uncomment:
         text, page = remove_mark(quoted.text, quoted.page, order)
         quoted = replace(quoted, text=text, page=page)
@@ -59,17 +59,19 @@ def write_forward(
     date: datetime | None = None,
 ) -> bytes:
     """An inline forward. Like real ones it refers to the original, so it carries that mail's Message-ID."""
-    message = email.message_from_bytes(original, policy=READING)
-    return _send(message, Draft(_original(message), lines, "above", language, True), client, sender, to, date)
+    message, quoted = _opened(original)
+    return _send(message, Draft(quoted, lines, "above", language, True), client, sender, to, date)
 
 
-def _original(message: EmailMessage) -> Original:
+@lru_cache(maxsize=16)
+def _opened(raw: bytes) -> tuple[EmailMessage, Original]:
+    message = email.message_from_bytes(raw, policy=READING)
     plain, rich = message.get_body(("plain",)), message.get_body(("html",))
     text = plain.get_content().replace("\r\n", "\n")
     if plain.get_param("format") == "flowed":
         text = text.replace(" \n", " ")
     name, address = parseaddr(str(message["From"]))
-    return Original(
+    return message, Original(
         name=name or address,
         address=address,
         to=str(message["To"]),
@@ -91,7 +93,7 @@ def _send(
     except UnicodeEncodeError:
         charset = "utf-8"
     options = {"charset": charset, "cte": client.encoding}
-    message = EmailMessage(policy=email.policy.SMTP)
+    message = EmailMessage(policy=email.policy.SMTP.clone(header_factory=READING.header_factory))
     message.set_content(text, params={"format": "flowed"} if client.flowed else None, **options)
     if page:
         message.add_alternative(page, subtype="html", **options)
