@@ -74,7 +74,7 @@ class Suggested(Command):
     small_words = (
         "order do use take go with file all one your you play what whatever look sound is by of character "
         "sheet plan stuff thing move roll deed whichever option line list below above seem as is are run "
-        "apply submit lot thing me"
+        "apply submit lot me"
     )
 
 

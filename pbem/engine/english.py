@@ -1,6 +1,6 @@
 """The words of English that the readers know, by the work that they do in a sentence. None belongs to a game."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 
 def _words(text: str) -> frozenset[str]:
@@ -248,6 +248,8 @@ COMMON = SMALL | DOUBTS | SUBJECTS | COURTESY | REASONS | ASKING | INVERTED | {"
 """No thing of a game's is meant by one of these."""
 _ORDINALS = "first second third fourth fifth sixth seventh eighth"
 ORDINALS = {word: n for n, word in enumerate(_ORDINALS.split(), 1)}
+ALSO_NAMES = _words("will may")
+"""With a capital, in the midst of a sentence."""
 FURTHER = _words("another second third more extra")
 KEEPING = _words("keep stay remain continue renew still keeping staying maintain same")
 TAGS = phrases("would you, will you, could you, can you, ok, okay, yeah, please, pls, alright")
@@ -312,6 +314,7 @@ CONTRACTIONS = {
 ENDINGS = {"n't": "not", "'ll": "will", "'m": "am", "'re": "are", "'ve": "have", "'d": "would"}
 
 
+@lru_cache(maxsize=8192)
 def singular(word: str) -> str:
     if word.endswith("men"):
         return f"{word[:-3]}man"

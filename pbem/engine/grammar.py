@@ -206,6 +206,8 @@ class Grammar:
     def is_talk(self, match: Match, words: Sequence[Word]) -> bool:
         """`Away they ran` and `Cancel the feast` match a command, but name no date, number or order."""
         texts = [match.values[name] for name in match.pattern.texts if name in match.values]
+        if _is_remark(match, texts):
+            return True
         if not (match.kind.everyday and texts and texts[0].startswith(words[1].text.rstrip("."))):
             return False
         return not any(char.isdigit() for char in texts[0]) and not self.is_verb(words[1])
@@ -263,6 +265,15 @@ class Grammar:
             if values is not None:
                 return kind, str(kind(**values)).split("\n")[0]
         return None
+
+
+def _is_remark(match: Match, texts: Sequence[str]) -> bool:
+    """`name ideas welcome` has no capital to show a name, and a word that no name has."""
+    if issubclass(match.kind, Command) or len(match.values) != 1 or not texts or not texts[0].islower():
+        return False
+    words, talk = words_of(texts[0]), set(match.kind.small_words.split())
+    talk |= english.COMMON - english.DETERMINERS - {"of", "and"} if words[1:] else set()
+    return any(word.folded in talk for word in words)
 
 
 def _is_stem(typed: str, verb: str) -> bool:

@@ -126,6 +126,9 @@ class PlainLines:
         texts += [found.values.get(found.pattern.tail.name)] if found.pattern.tail else []
         opening = [word for text in texts if isinstance(text, str) for word in words_of(text, 1)]
         small = english.SMALL.union(found.kind.small_words.split(), *english.phrases(found.kind.verbs))
+        if not issubclass(found.kind, Command):
+            # The capital of "name Will Hope" shows that the name has begun.
+            small -= {word.folded for word in opening if word.text.istitle()} - {"i", *english.BEING}
         is_small = any(word.folded in small or self.grammar.is_verb(word) for word in opening)
         has_colon = found.pattern.tail is not None and any(word.colon for word in self.typed.words(at))
         is_urgent = found.kind.any_key and not found.kind.is_final

@@ -60,6 +60,7 @@ def test_in_a_hunt(typed, right):
 def test_an_amount_is_given_as_a_multiple_of_the_price():
     price = hunt_with("S1", "H1")[1].pairs["AX1"].price
     assert filed("Sell {M} at three times what it cost") == f"SELL AX1 FOR {3 * price}"
+    assert filed("Sell {M} at 2.5 times the price") == f"SELL AX1 FOR {5 * price // 2}"
     assert filed("{M} cost twice what I paid") == "-"
 
 
@@ -163,6 +164,22 @@ def test_in_a_plan(typed, right):
 )
 def test_at_a_story_table(tables, name, typed, right):
     assert by_host(tables, name, typed) == right
+
+
+@pytest.mark.parametrize(
+    ("typed", "right"),
+    [
+        *talk("name ideas welcome", "name tbd", "Name coming soon", "name will follow tomorrow"),
+        *[
+            (f"name {name}", f"NAME {name}")
+            for name in ("vera quill", "vera the bold", "Will Hope", "The Rose")
+        ],
+        ("My name is Will Hope", "NAME Will Hope"),
+        ("NAME coming soon", "NAME coming soon"),
+    ],
+)
+def test_a_remark_about_a_name_is_no_name(tables, typed, right):
+    assert by_host(tables, "dungeon", typed) == right
 
 
 def test_a_hero_is_renamed_with_a_word_of_the_old_name(tables):

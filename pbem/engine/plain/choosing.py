@@ -314,7 +314,7 @@ class Chooser:
         )
         indexes = ((self.vocabulary.indexes.get((sketch.form, slot.field)), slot.name) for slot in things)
         price = next(filter(None, (index.price(parts[part]) for index, part in indexes if index)), None)
-        return parts | {name: price * parts[name].times} if price else None
+        return parts | {name: int(price * parts[name].times)} if price else None
 
     def _sensible(self, options: Sequence[Order], so_far: Sequence[Order]) -> list[Order]:
         self.effort += 8 + len(options) // 2 + len(self.before) // 2

@@ -13,7 +13,7 @@ from pbem.engine.commands import Cancel, Command
 from pbem.engine.orders import Order, prose_of
 from pbem.engine.plain.choosing import MOST_CHOICES, Meaning, Situation, with_parts
 from pbem.engine.plain.clauses import Clause, ClauseFinder, Context
-from pbem.engine.plain.forms import Vocabulary
+from pbem.engine.plain.forms import Form, Vocabulary
 from pbem.engine.plain.mood import Mood
 from pbem.engine.plain.phrases import Phrase, phrases_of
 from pbem.engine.plain.remarks import TIMES, Remarks
@@ -64,12 +64,13 @@ class PlainReader:
         if is_comment(line) or opens_with_quotation(line):
             return None
         text, context = without_bullet(line).partition("#")[0], context or Context()
-        found = self._read(text, context)
+        phrases = phrases_of(text, self.vocabulary.long_names)
+        trial = as_order(text, phrases, self.vocabulary) if len(text) < _LONGEST_TRIAL else None
+        found = self._read(text, context, phrases)
         if found and found.reordered and (again := self._read(found.reordered, context)):
             found = again if again.sure and not again.reordered and again.sensible else found
-        if not (found and found.sure and len(found.readings[0]) > 1) and (
-            tried := self._tried(text, context)
-        ):
+        is_list = found and found.sure and len(found.readings[0]) > 1
+        if trial and not is_list and (tried := self._tried(*trial, context)):
             return tried
         if found and self.situation.on_file and not found.reservation:
             found = self._in_place_of(found, text, context)
@@ -85,16 +86,11 @@ class PlainReader:
             return replace(guess, sure=False)
         return found
 
-    def _tried(self, text: str, context: Context) -> Understood | None:
-        phrases = phrases_of(text, self.vocabulary.long_names) if len(text) < _LONGEST_TRIAL else ()
-        if not (trial := as_order(text, phrases, self.vocabulary)):
-            return None
-        found = self._read(trial[1], context)
+    def _tried(self, trial: Form, wish: str, context: Context) -> Understood | None:
+        found = self._read(wish, context)
         if not (found and found.sure) or any(isinstance(order, Command) for order in found.readings[0]):
             return None
-        return replace(
-            found, readings=[[*found.readings[0], trial[0].kind()]], before="", after="", remarks=""
-        )
+        return replace(found, readings=[[*found.readings[0], trial.kind()]], before="", after="", remarks="")
 
     def _in_place_of(self, found: Understood, text: str, context: Context) -> Understood:
         """With "instead", the old order is cancelled, and its servant is free for the new one."""
@@ -109,8 +105,9 @@ class PlainReader:
         self.situation.on_file = on_file
         return replace(found, readings=readings[:MOST_CHOICES], sure=sure) if replaced else found
 
-    def _read(self, text: str, context: Context) -> Understood | None:
-        phrases = phrases_of(text, self.vocabulary.long_names)
+    def _read(self, text: str, context: Context, phrases: Sequence[Phrase] = ()) -> Understood | None:
+        """Reading leaves marks on the `phrases`, so they serve only once."""
+        phrases = phrases or phrases_of(text, self.vocabulary.long_names)
         finder = ClauseFinder(text, phrases, self.vocabulary, self.situation, self.story)
         clauses = finder.find(context, _MOST_EFFORT)
         self.effort += finder.effort

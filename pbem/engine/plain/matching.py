@@ -1,8 +1,10 @@
 """Fit a clause to the form of an order, with its parts in any order, so that every word is accounted for."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 from pbem.engine import english
@@ -25,7 +27,7 @@ _PARTY = ("from", "to", "for", "with")
 class Multiple:
     """An amount of so many times the price of the thing that the order names."""
 
-    times: int
+    times: Fraction
 
 
 @dataclass(frozen=True)
@@ -104,7 +106,7 @@ class Matcher:
             if token.word == phrase[0] or token.key in english.inflected(phrase[0])
             if (places := self._find(phrase, at)) and not self._is_done_to_someone(at)
         ]
-        self.flags = dict(flags)
+        self.flags, self.links = dict(flags), [at for at, token in enumerate(tokens) if token.word in LINKS]
         self.verb_places = {at for _, places in self.verbs for at in places}
         self.flag_places = {at for _, places in flags for at in places}
 
@@ -246,8 +248,11 @@ class Matcher:
         """The writer's own character may stand anywhere, and the foe anywhere but as the one who acts."""
         key, has_begun = self.tokens[at].key, bool(state.used) or min(self.verb_places, default=at) < at
         acts = at + 1 in self.verb_places and self.tokens[at + 1].word.endswith("s")
-        acts |= [each.word for each in self.tokens[at - 1 : at + 2 : 2]] in (["get", "to"], ["ask", "to"])
+        acts |= self._neighbours(at) in (("get", "to"), ("ask", "to"))
         return key in self.vocabulary.writer or (key in self.vocabulary.others and has_begun and not acts)
+
+    def _neighbours(self, at: int) -> tuple[str, ...]:
+        return tuple(each.word for each in self.tokens[at - 1 : at + 2 : 2])
 
     def _is_any_verb(self, at: int) -> bool:
         """The parts say it all in "shield Felix with Whip Lash" and "use Whip Lash to shield Felix"."""
@@ -297,7 +302,7 @@ class Matcher:
 
     def _mentions(self, at: int, state: _State) -> Iterator[Mention]:
         token, key = self.tokens[at], self.tokens[at].key
-        phrase = sum(each.word in LINKS for each in self.tokens[:at])
+        phrase = bisect_left(self.links, at)
         # Where the order has a price of its own, a number is that, though some other thing costs as much.
         is_price = key[0].isdigit() and self.form.has_amount
         if token.number and self._is_no_part(at):
@@ -305,6 +310,7 @@ class Matcher:
         only_exact = is_price or token.word in self.vocabulary.papers
         for slot in self.form.slots:
             for place, atom in enumerate(slot.atoms):
+                has_units = isinstance(atom, Number) and bool(atom.units)
                 if isinstance(atom, Name):
                     index = self.vocabulary.indexes[self.form, atom]
                     if (theirs := self._said_of_partner(at, state)) and theirs in index.described:
@@ -327,11 +333,11 @@ class Matcher:
                 elif slot.required and key in self.vocabulary.numbers.described:
                     numbers = frozenset(map(int, self.vocabulary.numbers.described[key]))
                     # "A present" is an amount, but "the maximum" of some other scale is none.
-                    if numbers == {0} or not getattr(atom, "units", ()):
+                    if numbers == {0} or not has_units:
                         yield Mention(slot, place, at, phrase, values=numbers, count=state.number)
                 elif key.startswith(english.MULTIPLE):
-                    if isinstance(atom, Number) and atom.units:
-                        amount = frozenset([Multiple(int(key[1:]))])
+                    if has_units:
+                        amount = frozenset([Multiple(Fraction(key[1:]))])
                         yield Mention(slot, place, at, phrase, amount, amount)
                 elif token.number or key[0].isdigit():
                     typed = str(english.NUMBERS.get(token.word, key))
@@ -382,7 +388,8 @@ class Matcher:
         if cost is None or self._is_someone_else(new, marker):
             return None
         # Of two parts that are alike, the first that is named is the first of the order.
-        later = (m for m in state.mentions if m.slot.marker is None and self._place(m) > self._place(new))
+        others = (m for m in state.mentions if m.slot is not new.slot and m.slot.marker is None)
+        later = (m for m in others if self._place(m) > self._place(new))
         cost += new.slot.marker is None and any(self._is_alike(mention, new) for mention in later)
         cost += not new.named and self.tokens[new.at].key in self.vocabulary.people
         state = state._replace(used=(*state.used, new.at), number=0, cost=state.cost + cost)
@@ -501,10 +508,7 @@ class Matcher:
         token, verb = self.tokens[new.at], min(self._strong_places(), default=None)
         if token.key not in self.vocabulary.people or marker:
             return False
-        if [each.word for each in self.tokens[new.at - 1 : new.at + 2 : 2]] == [
-            "let",
-            "have",
-        ] and not new.named:
+        if self._neighbours(new.at) == ("let", "have") and not new.named:
             return True
         if verb is None or new.at > verb:
             return False
@@ -569,6 +573,7 @@ class Matcher:
             return False
         # A new name may share words with the old one.
         shared = english.SMALL - english.LEADS | self.vocabulary.writer - self.form.openers.keys()
+        shared |= english.ALSO_NAMES
         while first > 1 and tokens[first - 1].capital and tokens[first - 1].key in shared:
             first -= 1
         while any(

@@ -22,6 +22,7 @@ _AFTER_A_NOUN = {*english.MARKERS, *english.BEING, *english.ASIDES, "gets"} - {
     "well",
 }
 _AMOUNT = re.compile(r"(?:[na]S){1,2}(?:&?Tn?)?|Tn?")
+_FRACTION = re.compile(r"[0-9]\.[0-9]{1,2}")
 _AFTER_A_NUMBER = re.compile(r"\b\d\d? ?$")
 _VERDICT = re.compile(r" (?:(?:fine|approved|ok|okay)\b|in[.!,])")
 _BEFORE_ELSE = ("one", "body", "thing")
@@ -232,13 +233,19 @@ def _with_names(tokens: list[Token], long_names: Mapping[str, Sequence[tuple[str
     keys, at = [token.key for token in tokens], 0
     while at < len(tokens):
         first = tokens[at]
-        name = next((n for n in long_names.get(keys[at], ()) if tuple(keys[at : at + len(n)]) == n), None)
-        sayings = _SAYINGS.get(first.word, ())
-        name = name or next(
-            (n for n in sayings if tuple(t.word for t in tokens[at : at + len(n)]) == n), None
-        )
+        known = long_names.get(keys[at])
+        name = next((n for n in known if tuple(keys[at : at + len(n)]) == n), None) if known else None
+        # "2.5 times the price" is said as "2 times the price" is.
+        opening = "2" if _FRACTION.fullmatch(first.word) else first.word
+        if not name and opening in _SAYINGS:
+            said = (
+                n for n in _SAYINGS[opening] if tuple(t.word for t in tokens[at + 1 : at + len(n)]) == n[1:]
+            )
+            name = next(said, None)
         last = tokens[at + len(name) - 1] if name else first
         word = english.SAYINGS.get(name, " ".join(name)) if name else ""
+        if opening != first.word and word.startswith(english.MULTIPLE):
+            word = english.MULTIPLE + first.word
         yield Token(word, first.start, last.end, first.capital, last.owner, first.quoted) if name else first
         at += len(name) if name else 1
 

@@ -22,7 +22,7 @@ class Christen(Order):
     syntax = ("NAME {name}",)
     examples = ("NAME Vera Quill",)
     verbs = "call, called, named, be, am, should be, character is, play as, play"
-    small_words = "character hero heroine she he is"
+    small_words = "character hero heroine she he is idea ideas suggestion suggestions tbd tba pending coming"
     name: Annotated[str, Text(MOST_NAME)]
 
 
