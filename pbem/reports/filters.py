@@ -18,6 +18,7 @@ from pbem.reports.prose import inline
 
 _BRITISH = Locale("en", "GB")
 """Its lists have no comma before the last item."""
+_plural_form = lru_cache(maxsize=256)(_BRITISH.plural_form)
 
 
 def order(line: Order | str, ready: bool = False, typed: bool = False) -> Markup:
@@ -64,7 +65,7 @@ def _list_pattern(length: int) -> str:
 
 def counted(count: int, one: str, many: str | None = None) -> str:
     """`1 pair`, `2 pairs`."""
-    return f"{count:,} {one if _BRITISH.plural_form(count) == 'one' else many or one + 's'}"
+    return f"{count:,} {one if _plural_form(count) == 'one' else many or one + 's'}"
 
 
 def quoted(text: str) -> str:

@@ -119,10 +119,14 @@ class Packed(TypeDecorator[str]):
     impl = LargeBinary
     cache_ok = True
 
+    def __init__(self, level: int = zlib.Z_DEFAULT_COMPRESSION) -> None:
+        super().__init__()
+        self.level = level
+
     def process_bind_param(self, value: str | None, dialect: Dialect) -> bytes | None:
         if value is None:
             return None
-        packer = zlib.compressobj(zdict=_USUAL_WORDS)
+        packer = zlib.compressobj(self.level, zdict=_USUAL_WORDS)
         return packer.compress(value.encode(errors="replace")) + packer.flush()
 
     def process_result_value(self, value: bytes | None, dialect: Dialect) -> str | None:

@@ -21,7 +21,7 @@ def close_tries(connection: Connection, table: Counted, row_id: int) -> None:
 
 
 @cache
-def _counting(table: Counted, opens: bool) -> ReturningUpdate[tuple[int]]:
+def _counting(table: Counted, opens: bool) -> ReturningUpdate[int]:
     free = (
         select(table.id).where(table.id == bindparam("row")).with_for_update(key_share=True, skip_locked=True)
     )

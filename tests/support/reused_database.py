@@ -14,13 +14,14 @@ from pbem.store import schema
 from pbem.store.database import Database
 from tests.support import shortcuts
 
-_SHAPE = """
-SELECT (SELECT string_agg(xmin::text, ' ' ORDER BY attrelid, attnum) FROM pg_attribute WHERE attrelid > 16383),
-       (SELECT string_agg(oid || relname || coalesce(relacl::text, ''), ' ' ORDER BY oid) FROM pg_class WHERE oid > 16383),
-       (SELECT string_agg(oid::text, ' ' ORDER BY oid) FROM pg_constraint WHERE oid > 16383),
-       (SELECT string_agg(oid::text, ' ' ORDER BY oid) FROM pg_trigger),
-       (SELECT count(*) FROM pg_db_role_setting JOIN pg_database ON oid = setdatabase WHERE datname = current_database())
+_SHAPE = """SELECT
+(SELECT string_agg(xmin::text, ' ' ORDER BY attrelid, attnum) FROM pg_attribute WHERE attrelid > 16383),
+(SELECT string_agg(concat(oid, relname, relacl), ' ' ORDER BY oid) FROM pg_class WHERE oid > 16383),
+(SELECT string_agg(oid::text, ' ' ORDER BY oid) FROM pg_constraint WHERE oid > 16383),
+(SELECT string_agg(oid::text, ' ' ORDER BY oid) FROM pg_trigger),
+(SELECT count(*) FROM pg_db_role_setting JOIN pg_database ON oid = setdatabase WHERE datname = current_database())
 """
+"""Changes with whatever a test does besides writing rows. PostgreSQL's own objects have the lower numbers."""
 _OTHERS_LEAVE = """
 SELECT pg_terminate_backend(pid) FROM pg_stat_activity
 WHERE datname = current_database() AND pid != pg_backend_pid() AND pid != ALL(%s)

@@ -134,8 +134,8 @@ class State:
 
     def sold_out(self) -> set[str]:
         """The unique pairs that are in players' hands."""
-        pairs = self.pairs
-        return {pair for player in self.players.values() for pair in player.shoes if pairs[pair].unique}
+        pairs, held = self.pairs, set[str]().union(*[player.shoes for player in self.players.values()])
+        return {pair for pair in held if pairs[pair].unique}
 
     def unique_pairs(self, player: Player) -> list[str]:
         return [pair for pair in player.shoes if self.pairs[pair].unique]

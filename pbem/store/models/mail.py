@@ -1,5 +1,6 @@
 """Mail that came in, mail that goes out, and the keys that tie the two together."""
 
+import zlib
 from datetime import datetime
 from enum import StrEnum
 
@@ -124,7 +125,8 @@ class OutgoingRow(Row):
     key: Mapped[str | None]
     in_reply_to: Mapped[str | None]
     text: Mapped[str] = mapped_column(Packed)
-    html: Mapped[str | None] = mapped_column(Packed, deferred=True)
+    html: Mapped[str | None] = mapped_column(Packed(zlib.Z_BEST_SPEED), deferred=True)
+    """It is kept for only a week."""
     text_to_keep: Mapped[str | None] = mapped_column(Packed)
     """Takes the place of text and HTML once the mail has left, if it shows words that were taken back."""
     gathered: Mapped[bool] = mapped_column(default=False, server_default=false())
