@@ -128,7 +128,7 @@ class _Compiled(BytecodeCache):
 
 
 @lru_cache(maxsize=32)
-def _compiled(theme: Theme, folder: str) -> _Compiled:
+def _compiled(kind: type[Environment], theme: Theme, folder: str) -> _Compiled:
     """Or each change to one of an organizer's templates would compile all the shipped ones again."""
     return _Compiled()
 
@@ -148,7 +148,7 @@ def _environment(overrides: tuple[tuple[str, str], ...], theme: Theme, folder: s
         undefined=StrictUndefined,
         autoescape=True,
         auto_reload=False,
-        bytecode_cache=_compiled(theme, folder) if overrides else None,
+        bytecode_cache=_compiled(kind, theme, folder),
     )
     environment.filters.update(FILTERS)
     theming.install(environment, theme, folder)

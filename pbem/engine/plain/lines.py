@@ -105,7 +105,7 @@ class PlainReader:
         self.situation.on_file = on_file
         return replace(found, readings=readings[:MOST_CHOICES], sure=sure) if replaced else found
 
-    def _read(self, text: str, context: Context, phrases: Sequence[Phrase] = ()) -> Understood | None:
+    def _read(self, text: str, context: Context, phrases: list[Phrase] | None = None) -> Understood | None:
         """Reading leaves marks on the `phrases`, so they serve only once."""
         phrases = phrases or phrases_of(text, self.vocabulary.long_names)
         finder = ClauseFinder(text, phrases, self.vocabulary, self.situation, self.story)
