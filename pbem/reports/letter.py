@@ -101,5 +101,8 @@ def _style(name: str) -> str:
 @lru_cache(maxsize=64)
 def _inliner(colour: str | None) -> CSSInliner:
     return CSSInliner(
-        extra_css=recoloured(_style("mail.css"), colour), load_remote_stylesheets=False, minify_css=True
+        extra_css=recoloured(_style("mail.css"), colour),
+        link_tags="remove",
+        keep_uninlined_css="none",
+        minify_css=True,
     )
