@@ -6,7 +6,9 @@ line is such a command only if what it carries is an order, or if it is written 
 
 import re
 from dataclasses import replace
+from itertools import takewhile
 
+from pbem.engine import english
 from pbem.engine.commands import Command, Ready
 from pbem.engine.grammar import Grammar, Match, Mistake
 from pbem.engine.later_commands import (
@@ -26,6 +28,7 @@ from pbem.engine.later_commands import (
     Stop,
 )
 from pbem.engine.later_reasons import CannotWait
+from pbem.engine.later_sentences import sentences, which_of
 from pbem.engine.names import Lexicon
 from pbem.engine.orders import Story, patterns, prose_of
 from pbem.engine.problems import Unsure
@@ -49,6 +52,24 @@ _TIME_LAST = re.compile(
     r"(?:,? (?:(?:so|because|since) (?:that )?I[ '’]|without (?:me )?having to )[^,.;!]*)?([.!]?)\s*$",
     re.IGNORECASE,
 )
+_CLAUSE_BREAK = re.compile(
+    r"[.!;,…(](?!\d)| [-–—] | (?:and|but|so|because|since|as|to)\b| for$", re.IGNORECASE
+)
+_REFERS_BACK = {
+    "and",
+    "do",
+    "doing",
+    "that",
+    "this",
+    "it",
+    "the",
+    "same",
+    "repeat",
+    "keep",
+    "again",
+    "please",
+}
+_OWN_SUBJECT = english.SUBJECTS | english.REASONS | {"so"}
 _UNLIKE_TALK = re.compile(r"autopilot\b|if \S+(?: \S+)? (?:over|under|above|below) \d")
 _OF_A_TURN = re.compile(r"(?:every|each|next) turn\b|turn \d")
 HEADING = re.compile(
@@ -119,6 +140,9 @@ class _LaterLines:
         if words[0].start >= mark.start() or any(each.colon for each in words):
             return None
         head = text[words[0].start : mark.start()]
+        remark = self._last_remark(head)
+        if remark and (len(sentences(head)) > 1 or not _OWN_SUBJECT.isdisjoint(remark)):
+            return None
         first = read_carried(self.grammar, alternatives(head)[0]).orders
         if not first or any(isinstance(order, Command) and order != Ready() for order in first):
             return None
@@ -141,10 +165,30 @@ class _LaterLines:
         if self.grammar.situation.at_once and not any((every, following, numbered, until)):
             return Mistake(text, Unsure(False), f"EVERY TURN {head}", kind=EveryTurn)
         if following or numbered:
-            return self._command(f"{following or numbered} {head}{end}")
-        return self._command(
-            f"every turn {head} {until or (every or '')[len('turn') :]}".rstrip() + end.strip(".")
-        )
+            found = self._command(f"{following or numbered} {head}{end}")
+        else:
+            found = self._command(
+                f"every turn {head} {until or (every or '')[len('turn') :]}".rstrip() + end.strip(".")
+            )
+        if not isinstance(found, Match) or word or not (remark or len(set(map(type, first))) > 1):
+            return found
+        # In "Hire a servant and friend Ben every turn" the time may be that of the last order alone.
+        each = [found.kind(**found.values | {"what": str(order)}) for order in first]
+        now = first if remark else list(takewhile(lambda order: type(order) is not type(first[-1]), first))
+        return which_of(text, [*now, *each[len(now) :]], each)
+
+    def _last_remark(self, head: str) -> list[str]:
+        """The words of its last clause, if that gives no order. In "Rob Ben, see you next turn" the time is theirs."""
+        if not (breaks := list(_CLAUSE_BREAK.finditer(head := head.rstrip(" ,")))):
+            return []
+        cut = breaks[-1].start()
+        words = re.findall(r"[^\W\d]+", head[cut:].casefold())
+        if _REFERS_BACK.issuperset(words):
+            return []
+        if len(sentences(head)) > 1:
+            return words
+        whole, less = (read_carried(self.grammar, each) for each in (head, head[:cut]))
+        return words if whole.orders and whole.orders == less.orders and not less.mistakes else []
 
     def _command(self, text: str) -> _Found:
         before = self.own.effort

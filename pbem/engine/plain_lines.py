@@ -11,6 +11,7 @@ from pbem.engine import english
 from pbem.engine.commands import Cancel, Command
 from pbem.engine.grammar import Match, Mistake
 from pbem.engine.later_commands import Carrying
+from pbem.engine.later_sentences import is_for_later, read_apart
 from pbem.engine.letters import END, breaks_off, was_wrapped
 from pbem.engine.orders import Order, Story, patterns, prose_of
 from pbem.engine.plain.clauses import Context
@@ -63,7 +64,11 @@ class PlainLines:
         line = self.lines[at]
         if isinstance(found, Mistake) and not alone and (letter := self._short_letter(at, found)):
             return Said(at + 1, [letter])
-        if is_blank(line) or at < self.read_to or not self._may_be_plain(at, found):
+        if is_blank(line) or at < self.read_to:
+            return None
+        if not alone and (said := self._with_later(at, found)):
+            return said
+        if not self._may_be_plain(at, found):
             return None
         stop = self.read_to = at + 1 if alone else self._end_of_line(at)
         text = " ".join(each.strip() for each in self.lines[at:stop])
@@ -94,6 +99,23 @@ class PlainLines:
         return Said(
             stop, mistake=self._question(text, understood, found if isinstance(found, Mistake) else None)
         )
+
+    def _with_later(self, at: int, found: Match | Mistake | None) -> Said | None:
+        """Where text is story, only in a line that opens as an order for later."""
+        if not is_for_later(found) and (
+            self.grammar.story or self.in_doubtful_list or (found and is_press(found))
+        ):
+            return None
+        stop = self._end_of_line(at)
+        text = " ".join(each.strip() for each in self.lines[at:stop])
+        if not (
+            apart := read_apart(self.grammar, text, lambda part: self.typed.plainly(at, part, Context()))
+        ):
+            return None
+        self.read_to = stop
+        if self.grammar.story:
+            return Said(stop, [*apart.orders, *map(Story, apart.chat)], apart.mistake)
+        return Said(stop, apart.orders, apart.mistake, apart.chat)
 
     def _short_letter(self, at: int, found: Mistake) -> Order | None:
         """ "Tell Ben good luck" is sent, if nothing follows that could be more of it."""

@@ -142,6 +142,17 @@ def test_other_spellings(hunt, typed, kept):
     assert f"Orders for later ---------------- #{kept}" in hunt.reply("alice", typed)
 
 
+def test_a_time_belongs_to_its_own_sentence(hunt):
+    receipt = hunt.reply("alice", "Hire a servant. Friend bob every turn. See you next turn!")
+    assert (hunt.orders("alice"), "EVERY TURN HIRE" in receipt) == (["HIRE S1", "FRIEND bob"], False)
+    hunt.reply("bob", "Train myself and friend alice next turn")
+    assert hunt.orders("bob") == []
+    hunt.reply("bob", "1")
+    assert hunt.orders("bob") == ["TRAIN SELF"]
+    turn(hunt)
+    assert (hunt.orders("alice"), hunt.orders("bob")) == (["FRIEND bob"], ["FRIEND alice"])
+
+
 def test_orders_under_a_heading_are_for_its_turn(hunt):
     lines = [
         "Orders for next turn:",

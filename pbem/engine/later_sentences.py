@@ -1,0 +1,99 @@
+"""In a line of several sentences, "every turn" and its like belong to their own sentence and to no other."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+from pbem.engine.commands import Command
+from pbem.engine.grammar import Grammar, Match, Mistake
+from pbem.engine.later_commands import Carrying, Either
+from pbem.engine.orders import Order, patterns, prose_of
+from pbem.engine.plain.lines import Understood
+from pbem.engine.problems import Unsure
+from pbem.engine.words import words_of
+
+_LONGEST = 1000
+_BREAK = re.compile(
+    r"(?:(?<=[.!;])|(?:(?<=every turn)|(?<=each turn)|(?<=next turn)),? and)\s+(?!\s|(?:or|else|otherwise)\b)",
+    re.IGNORECASE,
+)
+_MAY_BE_LATER = re.compile(
+    r"\b(?:turn|else|otherwise|now on|forever|permanently|indefinitely|notice|game|standing)\b|^if",
+    re.IGNORECASE,
+)
+
+
+@dataclass
+class Apart:
+    orders: list[Order] = field(default_factory=list)
+    chat: list[str] = field(default_factory=list)
+    mistake: Mistake | None = None
+
+
+def sentences(text: str) -> list[str]:
+    return _BREAK.split(text.strip())
+
+
+def is_for_later(found: Match | Mistake | None) -> bool:
+    return found is not None and found.kind is not None and issubclass(found.kind, Carrying)
+
+
+def read_apart(grammar: Grammar, text: str, plainly: Callable[[str], Understood | None]) -> Apart | None:
+    """None unless one sentence is for later, and there are others."""
+    if len(text) > _LONGEST or ":" in text or "#" in text or len(parts := _parts(grammar, text)) < 2:
+        return None
+    apart, for_now, under_heading = Apart(), list[str](), list[Order]()
+    heading: Carrying | None = None
+    for part, found in parts:
+        if found and found.kind and found.kind.guarded:
+            return None
+        if isinstance(found, Mistake) and is_for_later(found):
+            return Apart(mistake=replace(found, line=text))
+        if isinstance(found, Match) and isinstance(command := found.kind(**found.values), Carrying):
+            heading, orders = command if _opens(command, part) else None, list[Order]([command])
+            for_now.append(f"{command.carried().rstrip('.!;')}.")
+            under_heading += orders
+        else:
+            understood = plainly(part)
+            orders = understood.readings[0] if understood else []
+            apart.chat += filter(None, (understood.before, understood.after) if understood else [part])
+            for_now.append(part)
+            under_heading += map(heading.with_order, orders) if heading else orders
+        apart.orders += orders
+    # Read without their times, the sentences show whether one takes another back.
+    whole = plainly(" ".join(for_now))
+    is_sure = whole is not None and whole.sure and not any(each.only_tries for each in whole.readings[0])
+    is_sure |= not apart.chat and any(isinstance(each, Either) for each in apart.orders)
+    is_sure &= not any(map(_needs_asking, apart.orders))
+    if is_sure and under_heading == apart.orders:
+        return apart
+    return Apart(mistake=which_of(text, apart.orders, under_heading))
+
+
+def which_of(text: str, *readings: Sequence[Order]) -> Mistake:
+    choices = tuple(dict.fromkeys(tuple(map(str, reading)) for reading in readings))
+    kind = next(type(order) for reading in readings for order in reading if isinstance(order, Carrying))
+    return Mistake(text, Unsure(len(choices) > 1), kind=kind, choices=choices)
+
+
+def _parts(grammar: Grammar, text: str) -> list[tuple[str, Match | Mistake | None]]:
+    """Each sentence for later, and the runs of other sentences between."""
+    parts: list[tuple[str, Match | Mistake | None]] = []
+    for sentence in sentences(text) if _MAY_BE_LATER.search(text) else ():
+        found = grammar.classify(sentence.removesuffix(";"))
+        is_press = found and found.kind and found.kind.guarded
+        if parts and not (is_press or is_for_later(found) or is_for_later(parts[-1][1])):
+            parts[-1] = f"{parts[-1][0]} {sentence}", parts[-1][1]
+        else:
+            parts.append((sentence, found))
+    return parts if any(is_for_later(found) for _, found in parts) else []
+
+
+def _opens(command: Carrying, sentence: str) -> bool:
+    """After "Next turn, hire a servant" the next sentence may be for next turn too."""
+    verbs = {form.verb for form in patterns(type(command))} | {"from"}
+    return not isinstance(command, Either) and words_of(sentence, 1)[0].folded in verbs
+
+
+def _needs_asking(order: Order) -> bool:
+    return order.is_final or (bool(prose_of(order)) and not isinstance(order, Command))
