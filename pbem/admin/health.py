@@ -20,7 +20,7 @@ def what_ails(host: Host) -> Iterator[str]:
     with read_only(host) as tx:
         row, queued, now = tx.host_row, oldest_queued(tx), tx.now
     if not row.has_daemon(now):
-        yield "No daemon is running, or it is stuck: it has given no sign of life for over a minute."
+        yield "No daemon is running, or it is stuck."
     if row.fetched_at is None or now - row.fetched_at > late:
         yield without_addresses(f"The mailbox is not being read. {row.fetch_trouble or ''}".strip())
     elif any(since and now - since > late for since in (agenda.first_unread, agenda.first_wake)):

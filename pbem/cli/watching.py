@@ -98,7 +98,8 @@ def _table(games: Sequence[GameStatus]) -> str:
         return "There are no games yet; `pbem new` makes one."
     rows = [("Game", "Rules", "State", "Turn", "Deadline", "Owing", "Needs you")]
     for game in games:
-        needs = ", ".join(f"{what}: {count}" for what, count in game.needs.items())
+        held = ["resume, to let its mail out"] * game.outbox_held
+        needs = ", ".join([*held, *(f"{what}: {count}" for what, count in game.needs.items())])
         owing = ", ".join(game.owing) if len(game.owing) <= 3 else f"{len(game.owing)} players"
         rows.append(
             (game.game, game.rules, game.state, str(game.turn), game.shown_deadline or "", owing, needs)

@@ -14,18 +14,18 @@ from pbem.admin.home import EXAMPLE_ADDRESS, write_config
 from pbem.engine.commands import FILING_COMMANDS
 from pbem.engine.game import Pace
 from pbem.engine.inputs import End, Seat
-from pbem.engine.orders import Order
+from pbem.engine.orders import Order, patterns
 from pbem.engine.reading import Reading
 from pbem.engine.words import fold_name
 from pbem.errors import Refused
 from pbem.files.roster import Entrant
 from pbem.host.core import Host, LockedGame, open_host, read_only, timing, transaction
-from pbem.host.core.notices.answers import NeverEarly
+from pbem.host.core.notices.answers import NeverEarly, NotInPractice
 from pbem.host.core.stored_record import stored_record
 from pbem.host.players.caller import Caller, Role, Shown
-from pbem.host.players.commands import Apply, Confirm, Relay
+from pbem.host.players.commands import COMMANDS, Apply, Confirm, Relay
 from pbem.host.players.filing import says_ready
-from pbem.host.players.reading import Orders, grammar_of, read
+from pbem.host.players.reading import Orders, read
 from pbem.host.players.submitting import submit
 from pbem.host.turns.making import new_game
 from pbem.host.turns.resolving import bot_orders, play_on, resolve
@@ -40,6 +40,7 @@ from pbem.store.models import HoldRow, SeatRow
 from pbem.variants.variant import Variant
 
 NAME, ADDRESS = "Practice", "you@localhost"
+_BY_MAIL_ONLY = set(COMMANDS) - {*FILING_COMMANDS, Confirm, Apply, Relay}
 
 
 @contextmanager
@@ -144,8 +145,15 @@ class Practice:
 
     def _read(self, game: LockedGame, lines: Sequence[str]) -> Orders:
         seat = game.seat(self.name)
-        grammar = grammar_of(game, seat, (*FILING_COMMANDS, Confirm, Apply, Relay))
-        return read(game, seat, lines, grammar, holds=self._holds)
+        orders = read(game, seat, lines, holds=self._holds)
+        reading = orders.reading
+        kinds = [*map(type, reading.orders), *(mistake.kind for mistake in reading.mistakes)]
+        verbs = dict.fromkeys(
+            patterns(kind)[0].verb.upper() for kind in kinds if kind and kind in _BY_MAIL_ONLY
+        )
+        reading.written = [each for each in reading.written if type(each.order) not in _BY_MAIL_ONLY]
+        reading.mistakes = [each for each in reading.mistakes if each.kind not in _BY_MAIL_ONLY]
+        return replace(orders, remarks=[*orders.remarks, NotInPractice(tuple(verbs))]) if verbs else orders
 
     def _take_stock(self, game: LockedGame, report: Report | None) -> None:
         self.rules, self.renderer, self.ask = game.rules, game.renderer, game.ask(game.seat(self.name))

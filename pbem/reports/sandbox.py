@@ -1,5 +1,6 @@
 """Where an organizer's templates run, and how their faults are put into words."""
 
+import re
 import traceback
 from collections.abc import Callable, Collection, Sized
 from functools import wraps
@@ -152,6 +153,7 @@ def refusal(error: Exception, overridden: Collection[str]) -> Refused:
         cause = f"templates may not do this ({cause.rstrip('.')})"
     elif isinstance(error, RecursionError):
         cause = "it includes or calls itself without end; the shipped template's name begins with standard/"
+    cause = re.sub(r"'[\w.]*?(\w+) object' has no attribute", r"\1 has nothing called", cause)
     cause = " ".join(cause.split()).rstrip(".")
     if places:
         return Refused(f"The template {places[-1][0]} fails at line {places[-1][1]}: {cause}.")

@@ -14,6 +14,7 @@ from pbem.engine.words import did_you_mean
 from pbem.errors import Refused
 from pbem.files.limits import VARIANT
 from pbem.files.toml import parse_toml, read_toml
+from pbem.files.validation import Invalid
 from pbem.games import all_kinds, game_class
 from pbem.resources import resource
 from pbem.variants.comments import standard_comments
@@ -66,7 +67,7 @@ def load_variant(kind: str | None, source: Path | None) -> Variant:
     files = _named_files(kind, own, path, layer.name)
     VARIANT.check(sum(file.stat().st_size for file in (path, *files)), f"{source}, with what it includes,")
     included, templates = [_included(kind, file) for file in files], _templates(kind, own, path, layer.name)
-    settings, policy, theme = checked_values(kind, [*included, layer], templates)
+    settings, policy, theme = _checked(kind, [*included, layer], templates)
     return Variant(kind, settings, policy, templates, theme)
 
 
@@ -81,8 +82,21 @@ def parse_variant(kind: str | None, text: str, name: str) -> Variant:
             f"{name}: {key} cannot be used by mail or on a page: remove it, and put every value in the one text."
         )
     included = [_included(kind, shipped[each]) for each in _included_names(own, name)]
-    settings, policy, theme = checked_values(kind, [*included, layer], {})
+    settings, policy, theme = _checked(kind, [*included, layer], {})
     return Variant(kind, settings, policy, theme=theme)
+
+
+def _checked(kind: str, layers: list[Layer], templates: Mapping[str, str]) -> tuple[Settings, Policy, Theme]:
+    try:
+        return checked_values(kind, layers, templates)
+    except Invalid as fault:
+        table, _, key = fault.key.rpartition(".")
+        if table and key.casefold() in _OWN_KEYS:
+            reason = (
+                f"{key} stands in the table [{table}]: move it to the top of the file, above the first table."
+            )
+            raise Invalid(str(fault).removesuffix(f": {fault.reason}"), fault.key, reason) from None
+        raise
 
 
 def shipped_variants(kind: str) -> dict[str, Path]:

@@ -57,6 +57,7 @@ def test_a_restored_home_is_whole_and_plays_on_in_either_store(club, move_to, ot
         shutil.copytree(club.home / "mail" / "in", new.home / "mail" / "in", dirs_exist_ok=True)
         assert new.tick() == []
         assert (new.tally.read, new.orders("bob"), new.row().state) == (1, ["BID 2"], "paused")
+        assert "resume, to let its mail out" in new.pbem("status").out
         resume(new)
         assert [mail.to for mail in new.tick() if "receipt" in mail.subject] == ["bob@example.org"] * 2
         new.reply("carol", "CONFIRM", to=new.last("carol", "receipt"))

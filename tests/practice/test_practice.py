@@ -35,6 +35,13 @@ def test_a_whole_game_is_played_by_typing():
     assert out == practise("bid 3\n\nBID 2\n.\nbid 1\r\n\r\n", "--name", "Zoë")
 
 
+def test_a_command_that_needs_mail_is_named_as_such():
+    out = " ".join(practise("STATUS\n\nRESIGN\nSAY nobody: hello\n\nbid 2\n\n").split())
+    assert "A practice game has no STATUS." in out
+    assert "A practice game has no RESIGN or SAY." in out
+    assert "You paid 2 coins." in out
+
+
 def test_a_mistake_or_a_check_does_not_move_the_game_on():
     out = practise("bdi 3\n\nbid 99\nready\nbid 2\ncheck\n\n")
     for words in (

@@ -143,7 +143,7 @@ def test_a_template_has_only_its_own_seats_data():
     ("name", "source", "cause"),
     [
         ("report", "\n{% if view.coins %}", "line 2: Unexpected end of template"),
-        ("report", "\n\n{{ view.purse }}", "line 3: .*has no attribute 'purse'"),
+        ("report", "\n\n{{ view.purse }}", "line 3: .*View has nothing called 'purse'"),
         ("report", "{% if outcome %}{{ 1 / 0 }}{% endif %}", "line 1: division by zero"),
         ("report", '{% include "tiny/report.html" %}', "line 1: it includes or calls itself"),
         ("notices", "{% macro paid(n) %}\n{{ n.cost }}{% endmacro %}", "line 2: .*'cost'"),

@@ -230,3 +230,9 @@ def test_the_check_refuses_values_that_seat_nobody_or_break_the_rules(auction, m
     )
     monkeypatch.setattr(Tiny, "check_seats", too_few)
     assert pbem("variant", "check", path).err == "mine.toml: There are too few prizes.\n"
+
+
+@pytest.mark.parametrize("table", ["money", "host", "theme.words"])
+def test_a_key_for_the_top_of_the_file_is_sent_there(table):
+    with pytest.raises(Refused, match=rf"templates stands in the table \[{table}\]: move it to the top"):
+        parse_variant("shoehunt", f'[{table}]\ntemplates = "mine"', "v.toml")

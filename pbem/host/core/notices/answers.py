@@ -123,6 +123,10 @@ class NotReady(Answer): ...
 class NeverEarly(Answer): ...
 
 
+class NotInPractice(Answer):
+    verbs: tuple[str, ...]
+
+
 class EnteredByModerator(Answer): ...
 
 
