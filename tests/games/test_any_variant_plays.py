@@ -100,9 +100,12 @@ def library_changes(draw, entries):
 @settings(max_examples=VARIANTS, phases=[Phase.generate])
 @given(data=st.data())
 def test_a_variant_that_passes_the_check_plays_without_an_error(kind, data):
-    game = game_with(kind, data.draw(changes_to(kind), "changes"))
-    players = data.draw(st.sampled_from(list(islice(player_counts(game), 9))), "players")
-    seed, at_random = data.draw(st.integers(0, 999), "seed"), data.draw(st.booleans(), "random orders")
+    game = game_with(kind, data.draw(changes_to(kind), label="changes"))
+    players = data.draw(st.sampled_from(list(islice(player_counts(game), 9))), label="players")
+    seed, at_random = (
+        data.draw(st.integers(0, 999), label="seed"),
+        data.draw(st.booleans(), label="random orders"),
+    )
     table = table_of(game, seed, players)
     for ask in table.asks()[:1]:
         send(game, table.state, ask.seat, as_lines(table.bot(ask.seat)))
