@@ -10,6 +10,7 @@ from pbem.mail.tokens import drop_old_token
 from pbem.mail.transport import MailTrouble
 
 _MAX_QUOTE = 300
+_UNUSED = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
 class LoginRefused(MailTrouble):
@@ -29,6 +30,14 @@ def tls_context(account: Account) -> ssl.SSLContext:
         # Python 3.13 wants extensions that a plain `openssl req -x509` leaves out. The owner named this file.
         context.verify_flags = context.verify_flags & ~ssl.VERIFY_X509_STRICT | ssl.VERIFY_X509_PARTIAL_CHAIN
     return context
+
+
+def forget_tls_errors() -> None:
+    """From Python 3.13 on, one line's broken pipe can be raised again on a healthy line of the same thread.
+
+    See https://github.com/python/cpython/issues/148594. Making a TLS object empties OpenSSL's queue of errors.
+    """
+    _UNUSED.wrap_bio(ssl.MemoryBIO(), ssl.MemoryBIO(), server_hostname="unused")
 
 
 def send_promptly(connection: socket.socket) -> None:

@@ -13,6 +13,7 @@ from pbem.mail import transport
 from pbem.mail.account import Account
 from pbem.mail.compose import wire_address
 from pbem.mail.connection import (
+    forget_tls_errors,
     line_trouble,
     login_refused,
     no_starttls,
@@ -58,6 +59,7 @@ class SmtpSender:
             raise Rejected(str(error)) from None
         if message.count(b"\n") != message.count(b"\r\n"):
             message = re.sub(rb"\r?\n", b"\r\n", message)
+        forget_tls_errors()
         try:
             smtp = self._begin(sender, message)
             code, text = smtp.rcpt(recipient)

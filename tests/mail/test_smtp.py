@@ -8,6 +8,7 @@ import pytest
 import trustme
 
 from pbem.mail.account import Account
+from pbem.mail.connection import tls_context
 from pbem.mail.smtp import SmtpSender
 from pbem.mail.transport import Deferred, MailTrouble, Rejected, Unexplained
 from tests.support.servers import PASSWORD, MailServers
@@ -224,3 +225,19 @@ def test_a_server_that_is_down_defers_everyone(servers, sender):
 def test_a_new_message_id_is_taken_from_the_answer(servers, sender, answer, new_id):
     servers.answer_next(1, 250, answer)
     assert sender.send("thursday.evening.games@example.org", ANN, letter("one")) == new_id
+
+
+def smtp_line(account):
+    line = socket.create_connection((account.host, account.port))
+    return tls_context(account).wrap_socket(line, server_hostname=account.host)
+
+
+def test_a_broken_line_to_another_server_costs_no_mail(servers):
+    """From Python 3.13 on, its error could be raised again on the healthy one."""
+    with closing(SmtpSender(servers.smtp_account(HOST, "tls"))) as sender:
+        for _ in range(20):
+            sender.send(HOST, ANN, letter("one"))
+            with closing(smtp_line(sender.account)) as other, pytest.raises(OSError):
+                socket.socket.shutdown(other, socket.SHUT_WR)
+                other.send(b"NOOP\r\n")
+    assert (len(servers.accepted), len(servers.smtp_logins)) == (20, 1)

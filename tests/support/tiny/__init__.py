@@ -153,6 +153,9 @@ class Tiny(Game[TinySettings, State, View]):
         return {"Prizes": state.prizes}
 
 
+# At import, so that a helper process that is not forked has the templates too.
+resources.ROOTS.append(Path(__file__).parent)
+
+
 def register():
     games.KINDS["tiny"] = f"{__name__}:Tiny"
-    resources.ROOTS.append(Path(__file__).parent)
