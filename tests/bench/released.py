@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 COMMIT = "53c469b"
-_FORMER_DEPENDENCIES = ["authres"]
+_FORMER_DEPENDENCIES = ["authres", "css-inline==0.28.0"]
 
 
 def released_figures(stage, part, scale):
