@@ -8,7 +8,6 @@ import re
 from dataclasses import replace
 from itertools import takewhile
 
-from pbem.engine import english
 from pbem.engine.commands import Command, Ready
 from pbem.engine.grammar import Grammar, Match, Mistake
 from pbem.engine.later_commands import (
@@ -28,7 +27,7 @@ from pbem.engine.later_commands import (
     Stop,
 )
 from pbem.engine.later_reasons import CannotWait
-from pbem.engine.later_sentences import sentences, which_of
+from pbem.engine.later_sentences import CLAUSE_BREAK, is_about_something_else, sentences, which_of
 from pbem.engine.names import Lexicon
 from pbem.engine.orders import Story, patterns, prose_of
 from pbem.engine.problems import Unsure
@@ -52,24 +51,8 @@ _TIME_LAST = re.compile(
     r"(?:,? (?:(?:so|because|since) (?:that )?I[ '’]|without (?:me )?having to )[^,.;!]*)?([.!]?)\s*$",
     re.IGNORECASE,
 )
-_CLAUSE_BREAK = re.compile(
-    r"[.!;,…(](?!\d)| [-–—] | (?:and|but|so|because|since|as|to)\b| for$", re.IGNORECASE
-)
-_REFERS_BACK = {
-    "and",
-    "do",
-    "doing",
-    "that",
-    "this",
-    "it",
-    "the",
-    "same",
-    "repeat",
-    "keep",
-    "again",
-    "please",
-}
-_OWN_SUBJECT = english.SUBJECTS | english.REASONS | {"so"}
+_REFERS_BACK = re.compile(r"(?:and|do|doing|that|this|it|the|same|repeat|keep|again|please| )*")
+_NOW_TOO = re.compile(r"\b(?:now|this turn|this time|today),? and(?: again| also| then)?\W*$", re.IGNORECASE)
 _UNLIKE_TALK = re.compile(r"autopilot\b|if \S+(?: \S+)? (?:over|under|above|below) \d")
 _OF_A_TURN = re.compile(r"(?:every|each|next) turn\b|turn \d")
 HEADING = re.compile(
@@ -141,7 +124,7 @@ class _LaterLines:
             return None
         head = text[words[0].start : mark.start()]
         remark = self._last_remark(head)
-        if remark and (len(sentences(head)) > 1 or not _OWN_SUBJECT.isdisjoint(remark)):
+        if remark and (len(sentences(head)) > 1 or is_about_something_else(remark)):
             return None
         first = read_carried(self.grammar, alternatives(head)[0]).orders
         if not first or any(isinstance(order, Command) and order != Ready() for order in first):
@@ -170,25 +153,27 @@ class _LaterLines:
             found = self._command(
                 f"every turn {head} {until or (every or '')[len('turn') :]}".rstrip() + end.strip(".")
             )
-        if not isinstance(found, Match) or word or not (remark or len(set(map(type, first))) > 1):
+        now_too = (following or numbered) and _NOW_TOO.search(head)
+        if not isinstance(found, Match) or word or not (remark or now_too or len(set(map(type, first))) > 1):
             return found
         # In "Hire a servant and friend Ben every turn" the time may be that of the last order alone.
         each = [found.kind(**found.values | {"what": str(order)}) for order in first]
+        if now_too:
+            return which_of(text, [*first, *each])
         now = first if remark else list(takewhile(lambda order: type(order) is not type(first[-1]), first))
         return which_of(text, [*now, *each[len(now) :]], each)
 
-    def _last_remark(self, head: str) -> list[str]:
-        """The words of its last clause, if that gives no order. In "Rob Ben, see you next turn" the time is theirs."""
-        if not (breaks := list(_CLAUSE_BREAK.finditer(head := head.rstrip(" ,")))):
-            return []
-        cut = breaks[-1].start()
-        words = re.findall(r"[^\W\d]+", head[cut:].casefold())
-        if _REFERS_BACK.issuperset(words):
-            return []
+    def _last_remark(self, head: str) -> str:
+        """Its last clause, if that gives no order. In "Rob Ben, see you next turn" the time is that clause's."""
+        if not (breaks := list(CLAUSE_BREAK.finditer(head := head.rstrip(" ,")))):
+            return ""
+        before, last = head[: breaks[-1].start()], head[breaks[-1].start() :]
+        if _REFERS_BACK.fullmatch(fold_name(last)):
+            return ""
         if len(sentences(head)) > 1:
-            return words
-        whole, less = (read_carried(self.grammar, each) for each in (head, head[:cut]))
-        return words if whole.orders and whole.orders == less.orders and not less.mistakes else []
+            return last
+        whole, less = (read_carried(self.grammar, each) for each in (head, before))
+        return last if whole.orders and whole.orders == less.orders and not less.mistakes else ""
 
     def _command(self, text: str) -> _Found:
         before = self.own.effort

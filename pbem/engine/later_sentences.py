@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
+from pbem.engine import english
 from pbem.engine.commands import Command
 from pbem.engine.grammar import Grammar, Match, Mistake
 from pbem.engine.later_commands import Carrying, Either
@@ -21,6 +22,14 @@ _MAY_BE_LATER = re.compile(
     r"\b(?:turn|else|otherwise|now on|forever|permanently|indefinitely|notice|game|standing)\b|^if",
     re.IGNORECASE,
 )
+CLAUSE_BREAK = re.compile(
+    r"[.!;,…(](?!\d)| [-–—] | (?:and|but|so|because|since|as|to)\b| for$", re.IGNORECASE
+)
+_OTHER_TIME = re.compile(
+    r"\b(?:(?<!for )(?<!for the )next (?:turn|time)|(?:every|each) turn|from now on|in \w+ turns|mean turn \d)",
+    re.IGNORECASE,
+)
+_OWN_SUBJECT = english.SUBJECTS | english.REASONS | {"so"}
 
 
 @dataclass
@@ -36,6 +45,21 @@ def sentences(text: str) -> list[str]:
 
 def is_for_later(found: Match | Mistake | None) -> bool:
     return found is not None and found.kind is not None and issubclass(found.kind, Carrying)
+
+
+def is_about_something_else(clause: str) -> bool:
+    """As "see you" and "so I can shop" are, and "sorry, I mean" is not."""
+    words = set(re.findall(r"[^\W\d]+", clause.casefold()))
+    return bool(words & _OWN_SUBJECT) and not words & {"mean", "meant"}
+
+
+def time_in_doubt(text: str, plainly: Callable[[str], Understood | None]) -> bool:
+    """Whether the line names another turn that some of its orders could be for."""
+    if not (time := _OTHER_TIME.search(text)):
+        return False
+    start = max((each.start() for each in CLAUSE_BREAK.finditer(text, 0, time.start())), default=0)
+    has_order_after = plainly(text[time.end() :].lstrip(" .,;!")) is not None
+    return has_order_after or not is_about_something_else(text[start : time.end()])
 
 
 def read_apart(grammar: Grammar, text: str, plainly: Callable[[str], Understood | None]) -> Apart | None:
@@ -65,6 +89,7 @@ def read_apart(grammar: Grammar, text: str, plainly: Callable[[str], Understood 
     is_sure = whole is not None and whole.sure and not any(each.only_tries for each in whole.readings[0])
     is_sure |= not apart.chat and any(isinstance(each, Either) for each in apart.orders)
     is_sure &= not any(map(_needs_asking, apart.orders))
+    is_sure &= not any(time_in_doubt(part, plainly) for part, found in parts if not is_for_later(found))
     if is_sure and under_heading == apart.orders:
         return apart
     return Apart(mistake=which_of(text, apart.orders, under_heading))

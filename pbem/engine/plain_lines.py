@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import Protocol
 
@@ -11,7 +11,7 @@ from pbem.engine import english
 from pbem.engine.commands import Cancel, Command
 from pbem.engine.grammar import Match, Mistake
 from pbem.engine.later_commands import Carrying
-from pbem.engine.later_sentences import is_for_later, read_apart
+from pbem.engine.later_sentences import is_for_later, read_apart, time_in_doubt
 from pbem.engine.letters import END, breaks_off, was_wrapped
 from pbem.engine.orders import Order, Story, patterns, prose_of
 from pbem.engine.plain.clauses import Context
@@ -92,6 +92,8 @@ class PlainLines:
             return None
         if understood.passes_over and isinstance(found, Mistake) and (found.suggestion or line[:2].isupper()):
             return None
+        if understood.sure and self._may_be_for_later(at, text, understood):
+            understood = replace(understood, sure=False)
         if understood.sure and not was_in_list and not self._may_be_story(understood, stop, below_story):
             return self._sure(understood, stop, text)
         if self._standard_says_it_better(at, found, understood):
@@ -108,14 +110,21 @@ class PlainLines:
             return None
         stop = self._end_of_line(at)
         text = " ".join(each.strip() for each in self.lines[at:stop])
-        if not (
-            apart := read_apart(self.grammar, text, lambda part: self.typed.plainly(at, part, Context()))
-        ):
+        if not (apart := read_apart(self.grammar, text, partial(self._plainly, at))):
             return None
         self.read_to = stop
         if self.grammar.story:
             return Said(stop, [*apart.orders, *map(Story, apart.chat)], apart.mistake)
         return Said(stop, apart.orders, apart.mistake, apart.chat)
+
+    def _plainly(self, at: int, text: str) -> Understood | None:
+        return self.typed.plainly(at, text, Context())
+
+    def _may_be_for_later(self, at: int, text: str, understood: Understood) -> bool:
+        """In a game that goes move by move, other turns are mostly talk."""
+        can_wait = (not (isinstance(each, Command) or prose_of(each)) for each in understood.readings[0])
+        is_by_turns = not (self.grammar.story or self.grammar.situation.at_once)
+        return is_by_turns and any(can_wait) and time_in_doubt(text, partial(self._plainly, at))
 
     def _short_letter(self, at: int, found: Mistake) -> Order | None:
         """ "Tell Ben good luck" is sent, if nothing follows that could be more of it."""

@@ -122,10 +122,8 @@ def _take_turns(host: Host, may_fetch: bool, stopping: Callable[[], bool]) -> Ta
             if len(awake) >= WORTH_MORE_CORES:
                 host.spare_cores.start()
             tally.attended += _work_through(host, GameRow, awake, visit, monotonic() + SLICE, dispatch)
-            until, awake = (
-                monotonic() + SLICE,
-                _awake(host, host.agenda() if awake else agenda, leagues.awake),
-            )
+            awake = _awake(host, host.agenda() if awake else agenda, leagues.awake)
+            until = monotonic() + SLICE
             tally.attended += sum(tend_league(host, each, until) for each in awake)
         dispatch.end_round()
         idle_rounds = 0 if tally.done > done else idle_rounds + 1
