@@ -29,6 +29,8 @@ _OTHER_TIME = re.compile(
     r"\b(?:(?<!for )(?<!for the )next (?:turn|time)|(?:every|each) turn|from now on|in \w+ turns|mean turn \d)",
     re.IGNORECASE,
 )
+_GIVES_A_REASON = re.compile(r"[^.!;,]*,? so (?!.*\b(?:then|turn)\b)", re.IGNORECASE)
+"""As in "Next turn will be hard, so hire a henchman"."""
 _OWN_SUBJECT = english.SUBJECTS | english.REASONS | {"so"}
 
 
@@ -55,7 +57,7 @@ def is_about_something_else(clause: str) -> bool:
 
 def time_in_doubt(text: str, plainly: Callable[[str], Understood | None]) -> bool:
     """Whether the line names another turn that some of its orders could be for."""
-    if not (time := _OTHER_TIME.search(text)):
+    if not (time := _OTHER_TIME.search(text)) or _GIVES_A_REASON.match(text, time.end()):
         return False
     start = max((each.start() for each in CLAUSE_BREAK.finditer(text, 0, time.start())), default=0)
     has_order_after = plainly(text[time.end() :].lstrip(" .,;!")) is not None

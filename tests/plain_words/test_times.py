@@ -46,6 +46,8 @@ def outcome(club, *lines):
         ("Hire a servant so I can shop next turn", "HIRE SERVANT"),
         ("Hire a servant, I'll be back next turn.", ["HIRE SERVANT"]),
         ("Hire a servant to use next turn", ["HIRE SERVANT", "NEXT TURN HIRE SERVANT"]),
+        ("Next turn will be hard, so I'll train myself", "TRAIN SELF"),
+        ("My income arrives next turn, so hire a servant then", ["HIRE SERVANT"]),
         ("In two turns, hire a servant.", ["HIRE SERVANT"]),
         ("My income arrives next turn. Hire a servant then.", ["HIRE SERVANT"]),
         ("Train myself, and from now on I'll friend Bob.", ["TRAIN SELF; FRIEND BOB"]),
