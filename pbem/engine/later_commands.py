@@ -104,9 +104,6 @@ class Carrying(LaterCommand):
     def carried(self) -> str:
         return str(vars(self)["what"])
 
-    def with_order(self, order: Order) -> Order:
-        return type(self)(**vars(self) | {"what": str(order)})
-
 
 class EveryTurn(Carrying):
     """Repeat an order, from this turn on. EVERY TURN READY says READY for you."""

@@ -27,7 +27,13 @@ from pbem.engine.later_commands import (
     Stop,
 )
 from pbem.engine.later_reasons import CannotWait
-from pbem.engine.later_sentences import CLAUSE_BREAK, is_about_something_else, sentences, which_of
+from pbem.engine.later_sentences import (
+    CLAUSE_BREAK,
+    carrying_each,
+    is_about_something_else,
+    sentences,
+    which_of,
+)
 from pbem.engine.names import Lexicon
 from pbem.engine.orders import Story, patterns, prose_of
 from pbem.engine.problems import Unsure
@@ -157,7 +163,7 @@ class _LaterLines:
         if not isinstance(found, Match) or word or not (remark or now_too or len(set(map(type, first))) > 1):
             return found
         # In "Hire a servant and friend Ben every turn" the time may be that of the last order alone.
-        each = [found.kind(**found.values | {"what": str(order)}) for order in first]
+        each = carrying_each(found.kind(**found.values), first)
         if now_too:
             return which_of(text, [*first, *each])
         now = first if remark else list(takewhile(lambda order: type(order) is not type(first[-1]), first))

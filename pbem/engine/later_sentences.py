@@ -9,8 +9,10 @@ from pbem.engine.commands import Command
 from pbem.engine.grammar import Grammar, Match, Mistake
 from pbem.engine.later_commands import Carrying, Either
 from pbem.engine.orders import Order, patterns, prose_of
+from pbem.engine.plain.choosing import with_parts
 from pbem.engine.plain.lines import Understood
 from pbem.engine.problems import Unsure
+from pbem.engine.typed_lines import is_press
 from pbem.engine.words import words_of
 
 _LONGEST = 1000
@@ -71,7 +73,7 @@ def read_apart(grammar: Grammar, text: str, plainly: Callable[[str], Understood 
     apart, for_now, under_heading = Apart(), list[str](), list[Order]()
     heading: Carrying | None = None
     for part, found in parts:
-        if found and found.kind and found.kind.guarded:
+        if found and is_press(found):
             return None
         if isinstance(found, Mistake) and is_for_later(found):
             return Apart(mistake=replace(found, line=text))
@@ -84,7 +86,7 @@ def read_apart(grammar: Grammar, text: str, plainly: Callable[[str], Understood 
             orders = understood.readings[0] if understood else []
             apart.chat += filter(None, (understood.before, understood.after) if understood else [part])
             for_now.append(part)
-            under_heading += map(heading.with_order, orders) if heading else orders
+            under_heading += carrying_each(heading, orders) if heading else orders
         apart.orders += orders
     # Read without their times, the sentences show whether one takes another back.
     whole = plainly(" ".join(for_now))
@@ -95,6 +97,10 @@ def read_apart(grammar: Grammar, text: str, plainly: Callable[[str], Understood 
     if is_sure and under_heading == apart.orders:
         return apart
     return Apart(mistake=which_of(text, apart.orders, under_heading))
+
+
+def carrying_each(command: Order, orders: Sequence[Order]) -> list[Order]:
+    return [with_parts(command, {"what": str(order)}) for order in orders]
 
 
 def which_of(text: str, *readings: Sequence[Order]) -> Mistake:
@@ -108,8 +114,7 @@ def _parts(grammar: Grammar, text: str) -> list[tuple[str, Match | Mistake | Non
     parts: list[tuple[str, Match | Mistake | None]] = []
     for sentence in sentences(text) if _MAY_BE_LATER.search(text) else ():
         found = grammar.classify(sentence.removesuffix(";"))
-        is_press = found and found.kind and found.kind.guarded
-        if parts and not (is_press or is_for_later(found) or is_for_later(parts[-1][1])):
+        if parts and not ((found and is_press(found)) or is_for_later(found) or is_for_later(parts[-1][1])):
             parts[-1] = f"{parts[-1][0]} {sentence}", parts[-1][1]
         else:
             parts.append((sentence, found))
