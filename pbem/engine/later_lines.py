@@ -58,7 +58,7 @@ _TIME_LAST = re.compile(
     re.IGNORECASE,
 )
 _REFERS_BACK = re.compile(r"(?:and|do|doing|that|this|it|the|same|repeat|keep|again|please| )*")
-_NOW_TOO = re.compile(r"\b(?:now|this turn|this time|today),? and(?: again| also| then)?\W*$", re.IGNORECASE)
+_NOW = re.compile(r"\b(?:now|this turn|this time|today)\b(,? and(?: again| also| then)?\W*$)?", re.IGNORECASE)
 _UNLIKE_TALK = re.compile(r"autopilot\b|if \S+(?: \S+)? (?:over|under|above|below) \d")
 _OF_A_TURN = re.compile(r"(?:every|each|next) turn\b|turn \d")
 HEADING = re.compile(
@@ -159,14 +159,15 @@ class _LaterLines:
             found = self._command(
                 f"every turn {head} {until or (every or '')[len('turn') :]}".rstrip() + end.strip(".")
             )
-        now_too = (following or numbered) and _NOW_TOO.search(head)
-        if not isinstance(found, Match) or word or not (remark or now_too or len(set(map(type, first))) > 1):
+        says_now = _NOW.search(head) if following or numbered else None
+        if not isinstance(found, Match) or word or not (remark or says_now or len(set(map(type, first))) > 1):
             return found
         # In "Hire a servant and friend Ben every turn" the time may be that of the last order alone.
         each = carrying_each(found.kind(**found.values), first)
-        if now_too:
+        if says_now and says_now[1]:
             return which_of(text, [*first, *each])
         now = first if remark else list(takewhile(lambda order: type(order) is not type(first[-1]), first))
+        now = now or (first[:-1] if says_now else [])
         return which_of(text, [*now, *each[len(now) :]], each)
 
     def _last_remark(self, head: str) -> str:

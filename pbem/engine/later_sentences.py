@@ -72,6 +72,7 @@ def read_apart(grammar: Grammar, text: str, plainly: Callable[[str], Understood 
         return None
     apart, for_now, under_heading = Apart(), list[str](), list[Order]()
     heading: Carrying | None = None
+    each_is_sure = True
     for part, found in parts:
         if found and is_press(found):
             return None
@@ -84,6 +85,7 @@ def read_apart(grammar: Grammar, text: str, plainly: Callable[[str], Understood 
         else:
             understood = plainly(part)
             orders = understood.readings[0] if understood else []
+            each_is_sure &= understood is None or understood.sure
             apart.chat += filter(None, (understood.before, understood.after) if understood else [part])
             for_now.append(part)
             under_heading += carrying_each(heading, orders) if heading else orders
@@ -91,7 +93,7 @@ def read_apart(grammar: Grammar, text: str, plainly: Callable[[str], Understood 
     # Read without their times, the sentences show whether one takes another back.
     whole = plainly(" ".join(for_now))
     is_sure = whole is not None and whole.sure and not any(each.only_tries for each in whole.readings[0])
-    is_sure |= not apart.chat and any(isinstance(each, Either) for each in apart.orders)
+    is_sure |= each_is_sure and not apart.chat and any(isinstance(each, Either) for each in apart.orders)
     is_sure &= not any(map(_needs_asking, apart.orders))
     is_sure &= not any(time_in_doubt(part, plainly) for part, found in parts if not is_for_later(found))
     if is_sure and under_heading == apart.orders:

@@ -71,6 +71,20 @@ def test_a_time_is_said_of_its_own_clause(table, typed, right):
     assert outcome(table, typed) == right
 
 
+@pytest.mark.parametrize(
+    "typed", ["Friend Bob now and friend Carol next turn", "Friend Bob this turn and Carol next turn"]
+)
+def test_orders_of_one_kind_can_be_for_two_turns(table, typed):
+    assert outcome(table, typed)[0] == "FRIEND BOB; NEXT TURN FRIEND CAROL"
+
+
+def test_a_vague_order_beside_an_else_is_asked_about(table):
+    asked = outcome(
+        table, "Friend Bob or else friend Carol. Hire a servant and buy an ordinary pair in shop A."
+    )
+    assert isinstance(asked, list) and "BUY S1" in asked[0]
+
+
 def test_it_is_so_in_a_line_that_the_client_has_wrapped(table):
     lines = "Hire a servant for me please, and thank you very much. Friend Bob every", "turn."
     assert outcome(table, *lines) == "HIRE SERVANT; EVERY TURN FRIEND BOB"
